@@ -105,7 +105,7 @@ def test_a_study_links_courses_and_passes_on_no_unnamed_column(table, result, tm
     settings = {"file": "means.csv", "course": "course", "term": "term", "respondents": "answers"}
     settings |= {"rating": "mean", "best": 5, "worst": 1, "for": ["size", "kind"]}
     section, readings = AdjustSection.model_validate(settings, context={"folder": tmp_path}), []
-    done = run_adjust(section, Policy(), readings)
+    done = run_adjust(section, Policy(), None, readings)
     assert done.rows["adjusted"].equals(result.rows["adjusted"])
     assert "salary" not in done.rows.columns
     site = Site("Study", readings[0].provenance({}))

@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from docimo.analysis.study.evaluation import CourseCareers, Evaluation
+from docimo.analysis.study.careers import CourseCareers
+from docimo.analysis.study.evaluation import Evaluation
 from docimo.domain.provenance import Provenance
 from docimo.reports.adjust import add_adjust
 from docimo.reports.cards import Row, gather_cards

@@ -8,6 +8,7 @@ from docimo.analysis.adjust.adjustment import Adjustment, adjust_rows
 from docimo.analysis.adjust.model import Method
 from docimo.analysis.adjust.output import FIELDS
 from docimo.analysis.adjust.spec import AdjustSpec
+from docimo.analysis.study.courses import Courses
 from docimo.analysis.study.sections import Columns, Files, FileSection, Policy
 from docimo.domain.errors import InputError
 from docimo.files.reading import Reading
@@ -29,7 +30,9 @@ class AdjustSection(FileSection):
     model: Files | None = None
 
 
-def run_adjust(section: AdjustSection, policy: Policy, readings: list[Reading]) -> Adjustment:
+def run_adjust(
+    section: AdjustSection, policy: Policy, courses: Courses | None, readings: list[Reading]
+) -> Adjustment:
     if section.model is not None and len(section.model) != 1:
         raise InputError("In [adjust], `model` must name one file.")
     if section.term and not section.course:

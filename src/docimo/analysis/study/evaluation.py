@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 import polars as pl
 
 from docimo.analysis.adjust.adjustment import Adjustment
-from docimo.analysis.blend import Blended, blend_rows
-from docimo.analysis.careers import FIELDS, CareerSpec, career_rows
 from docimo.analysis.panel.job import PanelOutcome
 from docimo.analysis.study.adjust import run_adjust
+from docimo.analysis.study.careers import CourseCareers, run_careers
 from docimo.analysis.study.codes import current_codes
 from docimo.analysis.study.comments import shown_comments
 from docimo.analysis.study.courses import Courses, assess
@@ -17,20 +16,11 @@ from docimo.analysis.study.fair import StudyFair, run_fair
 from docimo.analysis.study.file import Study, answer_spec
 from docimo.analysis.study.keys import study_keys, term_number
 from docimo.analysis.study.panel import run_panel
-from docimo.analysis.study.sections import AnswersSection, CareersSection, FileSection
+from docimo.analysis.study.sections import AnswersSection, FileSection
 from docimo.analysis.tallying import tally_answers
 from docimo.domain.errors import InputError
-from docimo.domain.keys import respelt
 from docimo.domain.terms import in_order
 from docimo.files.reading import FILE_NAME, Reading
-
-
-@dataclass(frozen=True)
-class CourseCareers:
-    rows: pl.DataFrame
-    """One row per course, with the `term` that it covers, or null for all."""
-    years: list[float]
-    blend: Blended | None
 
 
 @dataclass(frozen=True)
@@ -64,8 +54,10 @@ def evaluate(study: Study) -> Evaluation:
         if fair and fair.by_course is not None:
             summary = courses.summary.join(fair.by_course, "course", "left", maintain_order="left")
             courses = replace(courses, summary=summary)
-    careers = _careers(study, study.careers, courses, readings) if study.careers else None
-    adjust = run_adjust(study.adjust, study.policy, readings) if study.adjust else None
+    careers = None
+    if study.careers:
+        careers = run_careers(study.careers, study.policy, study.terms, courses, readings)
+    adjust = run_adjust(study.adjust, study.policy, courses, readings) if study.adjust else None
     panel = run_panel(study.panel, readings) if study.panel else None
     return Evaluation(
         study, readings + code_readings, courses, comments, fair, careers, adjust, panel
@@ -97,40 +89,3 @@ def _courses(study: Study, answers: AnswersSection, readings: list[Reading]) -> 
         readings.append(table.reading)
         facts = facts_of_runs(study.courses, table, runs)
     return assess(tally, study.unit_name, study.policy, terms, facts, answers.split or "")
-
-
-def _careers(
-    study: Study, section: CareersSection, courses: Courses | None, readings: list[Reading]
-) -> CourseCareers:
-    reading, policy = section.reading(), study.policy
-    readings.append(reading)
-    spec = CareerSpec(**section.model_dump(include=set(CareerSpec.__dataclass_fields__)))
-    course = reading.names(section.course)
-    term = section.term if policy.period != "all" else None
-    rows = career_rows(reading, spec, [*course, term] if term else course, policy.min_answers)
-    rows = study_keys(rows, course, term=term).hstack(rows.select(FIELDS))
-    if courses is None:
-        return CourseCareers(_one_term_each(rows, None, study), spec.cuts(), None)
-    return beside_feedback(rows, spec.cuts(), courses, study)
-
-
-def beside_feedback(
-    rows: pl.DataFrame, years: list[float], courses: Courses, study: Study
-) -> CourseCareers:
-    """`rows` are careers by course and term."""
-    summary, policy = courses.summary, study.policy
-    rows = rows.with_columns(respelt(rows[name], summary[name]) for name in ("course", "term"))
-    rows = _one_term_each(rows, summary, study)
-    blend = blend_rows(courses.scores, courses.questions, rows, ["course"], policy.opinion_weight)
-    return CourseCareers(rows, years, blend)
-
-
-def _one_term_each(rows: pl.DataFrame, summary: pl.DataFrame | None, study: Study) -> pl.DataFrame:
-    """The term of the course's scorecard if it has outcomes to show, or else the last that has."""
-    terms = in_order(set(rows["term"].drop_nulls()), study.terms)
-    same = pl.repeat(False, pl.len())
-    if summary is not None:
-        scored = pl.col("course").replace_strict(summary["course"], summary["term"], default=None)
-        same = pl.col("term").eq_missing(scored)
-    preference = (pl.col("course").rle_id(), ~pl.col("withheld"), same, term_number(terms))
-    return rows.sort(preference).filter(pl.col("course").is_last_distinct())

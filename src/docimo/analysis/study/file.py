@@ -8,12 +8,12 @@ from pydantic import ValidationError
 
 from docimo.analysis.questionnaire import AnswerSpec
 from docimo.analysis.study.adjust import AdjustSection
+from docimo.analysis.study.careers import CareersSection
 from docimo.analysis.study.codes import CodesSection
 from docimo.analysis.study.fair import FairSection
 from docimo.analysis.study.panel import PanelSection
 from docimo.analysis.study.sections import (
     AnswersSection,
-    CareersSection,
     CoursesSection,
     Policy,
     QuestionSection,

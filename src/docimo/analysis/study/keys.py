@@ -5,13 +5,24 @@ from collections.abc import Sequence
 import polars as pl
 
 
-def study_keys(keys: pl.DataFrame, course: Sequence[str], **others: str | None) -> pl.DataFrame:
-    """Several course columns make one name. A key that has no column is null."""
-    absent = pl.lit(None, pl.String)
+def study_keys(
+    keys: pl.DataFrame, course: Sequence[str], **others: str | Sequence[str] | None
+) -> pl.DataFrame:
+    """Several columns make one name, as in "BIO · 101", "2024 Spring" or "Ada Lovelace".
+
+    A key that has no column is null.
+    """
     return keys.select(
         course=pl.concat_str([keys.get_column(name) for name in course], separator=" · "),
-        **{key: keys.get_column(name) if name else absent for key, name in others.items()},
+        **{key: _joined(keys, names) for key, names in others.items()},
     )
+
+
+def _joined(keys: pl.DataFrame, names: str | Sequence[str] | None) -> pl.Expr:
+    if not names:
+        return pl.lit(None, pl.String)
+    parts = [keys.get_column(name) for name in ([names] if isinstance(names, str) else names)]
+    return pl.concat_str(parts, separator=" ", ignore_nulls=True).replace("", None)
 
 
 def term_number(terms: Sequence[str]) -> pl.Expr:

@@ -1,7 +1,6 @@
 """The sections of a study file. Each is checked strictly, so that a misspelt key is an error."""
 
-from collections.abc import Mapping, Sequence
-from datetime import date
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -121,17 +120,6 @@ class CoursesSection(FileSection):
     teacher: str | None = None
     enrolment: str | None = None
     respondents: str | None = None
-
-
-class CareersSection(FileSection):
-    course: Columns
-    passed: str
-    term: str | None = None
-    student: str | None = None
-    started: str | None = None
-    as_of: date | str | None = None
-    years: Sequence[float] = (1, 2, 3)
-    not_passed: Columns | None = None
 
 
 class Policy(Section):

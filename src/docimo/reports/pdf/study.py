@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import polars as pl
 
 from docimo.analysis.adjust.adjustment import Adjustment
-from docimo.analysis.study.evaluation import CourseCareers, Evaluation
+from docimo.analysis.study.careers import CourseCareers
+from docimo.analysis.study.evaluation import Evaluation
 from docimo.analysis.study.fair import StudyFair
 from docimo.reports import adjust_words
 from docimo.reports.cards import Cards, rows_by

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from docimo.analysis.fair.fairness import Fairness
+from docimo.analysis.study.careers import CourseCareers, beside_feedback
 from docimo.analysis.study.courses import Courses
-from docimo.analysis.study.evaluation import CourseCareers, Evaluation, beside_feedback
+from docimo.analysis.study.evaluation import Evaluation
 from docimo.analysis.study.fair import NO_FIT, run_fair
 from docimo.domain.errors import DocimoError, InputError
 from docimo.library.report import report
@@ -34,7 +35,7 @@ def analyse(folder: Path, labels: Labels) -> Analysis:
     notes = [note for note in evaluation.readings[0].provenance({}).notes if NO_FIT in note]
     notes += [f"Courses: {note}" for note in fair.fairness.notes] if fair else []
     if stored := stored_careers(labels.courses, courses.policy.min_answers):
-        careers = beside_feedback(*stored, courses, evaluation.study)
+        careers = beside_feedback(*stored, courses, evaluation.study.terms)
     teachers = _teachers_fair(evaluation, courses, notes) if fair else None
     return Analysis(courses, fair.fairness if fair else None, teachers, careers, notes)
 
