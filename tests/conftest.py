@@ -49,6 +49,12 @@ def shared():
     return folder
 
 
+@pytest.fixture(scope="session")
+def cases():
+    """Small synthetic files in the shapes that offices bring."""
+    return ROOT / "tests/cases"
+
+
 @dataclass
 class Done:
     code: int
