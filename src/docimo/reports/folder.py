@@ -16,6 +16,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from docimo.domain.errors import OutputError
+from docimo.files.documents import read_json
 
 MANIFEST = ".docimo-report.json"
 _DESKTOP_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
@@ -72,7 +73,7 @@ def _users_files(folder: Path, target: Path) -> list[str]:
         raise OutputError(f"{folder} is the folder that you are in. Name another (-o report).")
     if (target / MANIFEST).is_file():
         try:
-            ours = set(json.loads((target / MANIFEST).read_bytes())["files"])
+            ours = set(read_json(target / MANIFEST)["files"])
         except (ValueError, LookupError, TypeError):
             pass
         else:

@@ -10,6 +10,7 @@ from typing import Any
 from docimo.analysis.adjust.model import INTERCEPT, Model
 from docimo.analysis.factors.kinds import Numeric
 from docimo.domain.errors import InputError, OutputError
+from docimo.files.documents import read_json
 from docimo.stats.boxcox import MAX_LAMBDA
 
 FORMAT, VERSION = "docimo-adjust", 1
@@ -23,7 +24,6 @@ STEPS = (
     "keep it between 0 and g(1 + |worst - best|)",
     "the adjusted rating lies h(mean + y - mu) - 1 from best, towards worst, within the scale",
 )
-_LARGEST_FILE = 20_000_000
 _REMEDY = "Use a file written by `docimo adjust --save`, unchanged."
 
 
@@ -87,10 +87,10 @@ def load_model(file: str | os.PathLike[str]) -> Model:
 
 def _fields(path: Path) -> dict[str, Any]:
     try:
-        fields = json.loads(path.read_bytes()) if path.stat().st_size < _LARGEST_FILE else None
+        fields = read_json(path)
     except OSError as error:
         raise InputError(f"The model {path} cannot be read: {error.strerror}.") from error
-    except (ValueError, RecursionError):
+    except ValueError:
         fields = None
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:
         raise InputError(f"{path} is not a saved model. {_REMEDY}")

@@ -1,6 +1,5 @@
 """Loading a study file."""
 
-import tomllib
 from pathlib import Path
 from typing import Literal
 
@@ -20,6 +19,7 @@ from docimo.analysis.study.sections import (
     Section,
 )
 from docimo.domain.errors import InputError
+from docimo.files.documents import LimitError, read_toml
 
 
 class Study(Section):
@@ -42,17 +42,20 @@ class Study(Section):
 
 def load_study(path: Path) -> Study:
     try:
-        settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        return Study.model_validate(settings, context={"folder": path.parent})
+        settings = read_toml(path)
     except OSError as error:
         raise InputError(f"The study file {path} cannot be read: {error.strerror}.") from error
     except UnicodeError as error:
         raise InputError(f"{path} is not UTF-8 text. Save the study file as UTF-8.") from error
-    except tomllib.TOMLDecodeError as error:
+    except LimitError as error:
+        raise InputError(f"{path} is not a study file: {error}. Name a study file.") from error
+    except ValueError as error:
         raise InputError(
             f"{path} is not a study file in TOML: {error}. Put text in straight double quotes, "
             "and write paths with / between folders."
         ) from error
+    try:
+        return Study.model_validate(settings, context={"folder": path.parent})
     except ValidationError as error:
         raise InputError(_problems(path, error)) from error
 
