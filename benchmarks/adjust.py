@@ -117,7 +117,7 @@ def main(rows, factors, repeats):
             speed, memory = theirs[0] / ours[0], ours[1] / theirs[1]
             print(f"  docimo is {speed:.1f}× as fast, in {memory:.2f}× the memory")
         command = [*DOCIMO, "adjust", folder / "ratings.csv", "--rating", "rating", "--best", 1]
-        command += ["--worst", 5, "--for", f"x1..x{factors}", "--format", "csv"]
+        command += ["--worst", 5, "--for", f"x1..x{factors}", "--min-answers", 1, "--format", "csv"]
         print(f"{'docimo adjust, CSV to CSV':32} {run(command)}")
 
 

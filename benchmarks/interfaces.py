@@ -22,7 +22,7 @@ RATINGS = {"rating": "rating", "best": 5, "worst": 1, "factors": "size,year", "c
 FEATURES = {
     "score": ("answers.csv", ANSWERS),
     "careers": ("careers.csv", {"unit": "course", **CAREERS}),
-    "adjust": ("ratings.csv", RATINGS),
+    "adjust": ("ratings.csv", RATINGS | {"min_answers": 1}),
     "fair": ("answers.csv", {**ANSWERS, "offering": "term"}),
     "panel": ("grades.csv", {}),
     "duncan": ("groups.csv", {"group": "group", "value": "y"}),

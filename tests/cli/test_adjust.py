@@ -1,7 +1,18 @@
 import numpy as np
 import pytest
 
-FIT = ("--rating", "mean", "--best", 5, "--worst", 1, "--for", "size,level")
+FIT = (
+    "--rating",
+    "mean",
+    "--best",
+    5,
+    "--worst",
+    1,
+    "--for",
+    "size,level",
+    "--respondents",
+    "answers",
+)
 
 
 @pytest.fixture
@@ -17,7 +28,7 @@ def text():
 
 
 def test_json_has_the_promised_fields(cli, write, text):
-    flags = ("--cluster", "teacher", "--respondents", "answers", "--lambda=-0.5")
+    flags = ("--cluster", "teacher", "--lambda=-0.5")
     output = cli("adjust", write("a.csv", text), *FIT, *flags, "--format", "json").json
     row, model = output["rows"][1], output["model"]
     inputs = ["course", "teacher", "size", "level", "answers", "mean"]

@@ -7,7 +7,7 @@ import pytest
 
 from docimo import InputError, Source
 from docimo.files.dates import read_dates
-from docimo.files.numbers import read_counts, read_numbers
+from docimo.files.numbers import read_counts, read_numbers, read_tallies
 from docimo.files.reading import Reading
 
 
@@ -28,6 +28,11 @@ def column(write):
         (["1.234", "2,5"], [1234, 2.5]),
         (["1.234", "2.5"], [1.234, 2.5]),
         (["1,234.5", "1 234,5", "1.234.567", "0,125"], [1234.5, 1234.5, 1234567, 0.125]),
+        (
+            ["97.3%", "97,3 %", "%97,3", "５０％", "-2%", "62", "0"],
+            [97.3, 97.3, 97.3, 50, -2, 62, 0],
+        ),
+        (["97,125%", "3\u202f%"], [97.125, 3]),
     ],
 )
 def test_numbers(column, cells, numbers):
@@ -40,10 +45,21 @@ def test_a_number_that_reads_either_way_needs_the_decimal_mark(column):
     assert column(read_numbers, ["7", "1.234"], decimal=",") == [7, 1234]
 
 
-@pytest.mark.parametrize("cell", ["inf", "4 stars", "1,23,4", "#DIV/0!"])
+@pytest.mark.parametrize("cell", ["inf", "4 stars", "1,23,4", "#DIV/0!", "%", "5%%", "%5%", "1%2"])
 def test_what_is_no_number(column, cell):
     with pytest.raises(InputError, match="is not a number"):
         column(read_numbers, ["1", cell])
+
+
+def test_a_bare_fraction_among_percentages_is_refused(column):
+    with pytest.raises(InputError, match=r"row 3.*0\.62% or 62%"):
+        column(read_numbers, ["97%", "0.62"])
+
+
+@pytest.mark.parametrize("reader", [read_counts, read_tallies])
+def test_a_percentage_is_no_count_of_people(column, reader):
+    with pytest.raises(InputError, match=r"row 3.*'40%' is a percentage.*number of people"):
+        column(reader, ["12", "40%"])
 
 
 def test_a_mark_in_a_count_groups_thousands(column):

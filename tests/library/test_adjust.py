@@ -1,6 +1,7 @@
 import io
 import json
 import math
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -31,6 +32,8 @@ def courses(n=210, seed=0, size_effect=0.002):
 
 
 def adjust(table=None, **settings):
+    if "respondents" not in settings:
+        settings.setdefault("min_answers", 1)
     return docimo.adjust(courses() if table is None else table, **GERMAN | settings)
 
 
@@ -113,8 +116,20 @@ def test_a_withheld_row_shows_nothing_and_moves_nothing():
     assert shown == {"course", "size", "semester", "answers", "withheld"}
 
 
-def test_without_respondents_the_notes_say_that_nothing_is_withheld():
-    assert any("No threshold was applied" in note for note in adjust().notes)
+@pytest.mark.parametrize("threshold", [None, 2, 0])
+def test_without_respondents_only_a_threshold_of_one_will_do(threshold):
+    message = "1 or more" if threshold == 0 else "--respondents.*--min-answers 1"
+    with pytest.raises(InputError, match=message):
+        adjust(min_answers=threshold)
+    assert not adjust(min_answers=1).rows["withheld"].any()
+
+
+def test_percentages_are_ratings_and_numeric_factors():
+    path = Path(__file__).parents[1] / "cases" / "percent_rating.csv"
+    rows = adjust(path, rating="Would recommend", best=100, worst=0, factors="Study hours").rows
+    assert (rows["adjusted"].count(), rows["Would recommend"][0]) == (14, 97.3)
+    signed = adjust(courses().with_columns(size=pl.format("{} %", "size")))
+    assert signed.rows.equals(adjust().rows)
 
 
 @pytest.mark.parametrize("method", ["default", "paper"])
@@ -209,6 +224,7 @@ def test_an_input_column_named_like_a_field_is_kept():
         (with_cells(courses(), "grade", [4], 5.2), {}, InputError, "row 5, column 'grade'.*5.2"),
         (with_cells(courses(), "size", [4], 0), {"log": "size"}, InputError, "row 5.*logarithm"),
         (None, {"log": "size", "categorical": "size"}, InputError, "cannot be under --log"),
+        (courses().with_columns(grade=0.9), {"best": 100, "worst": 0}, InputError, "97% as 0.97"),
         (None, {"best": None}, InputError, "never guessed"),
         (None, {"best": 5}, InputError, "two different numbers"),
         (None, {"rating": None}, InputError, "--rating"),
@@ -247,12 +263,12 @@ class TestSavedModel:
         y = (2.4**lam - 1) / lam
         mu = (1 + lam * (beta["intercept"] + 150 * beta["size"] + beta["semester=3"])) ** (1 / lam)
         by_hand = (1 + lam * (saved["mean"] + y - mu)) ** (1 / lam)
-        mine = pl.DataFrame({"Size": [150], "semester": ["3"], "grade": [2.4]})
+        mine = pl.DataFrame({"Size": [150], "semester": ["3"], "grade": [2.4], "answers": 9})
         assert docimo.adjust(mine, model=path).rows["adjusted"][0] == pytest.approx(by_hand)
 
     def test_rows_far_outside_the_fitted_range_are_flagged(self, path):
         new = pl.DataFrame({"size": [100.0, 210, 400, 1e9, -1e9], "semester": 2, "grade": 2.0})
-        rows = docimo.adjust(new, model=path).rows
+        rows = docimo.adjust(new, model=path, min_answers=1).rows
         assert rows["extrapolated"].to_list() == [False, False, True, True, True]
         assert rows["adjusted"].is_between(1, 5).all()
         assert rows["expected"].is_between(1, 5).all()
@@ -260,7 +276,11 @@ class TestSavedModel:
     def test_an_unseen_category_names_its_row(self, path):
         new = pl.DataFrame({"size": 30, "semester": [1, 2, 8], "grade": [None, 2.0, 2.0]})
         with pytest.raises(InputError, match=r"row 3, column 'semester'.*not seen.*'8'"):
-            docimo.adjust(new, model=path)
+            docimo.adjust(new, model=path, min_answers=1)
+
+    def test_new_rows_need_their_respondents_too(self, path):
+        with pytest.raises(InputError, match=r"fewer than 8 students.*--respondents"):
+            docimo.adjust(courses().drop("answers"), model=path)
 
     def test_a_table_with_nothing_to_adjust_still_has_its_rows(self, path, tmp_path):
         result = docimo.adjust(courses(3).with_columns(answers=2), model=path)

@@ -14,7 +14,7 @@ def test_the_fit_is_rs(shared, name, categorical):
     theirs = json.loads((shared / "reference/boxcox_glm.json").read_text())[name]
     ours = docimo.adjust(
         shared / "reference/boxcox_sample.csv",
-        **{"rating": "z", "best": 1, "worst": 5, "lam": -0.5},
+        **{"rating": "z", "best": 1, "worst": 5, "lam": -0.5, "min_answers": 1},
         factors="semester",
         categorical=categorical,
     )
@@ -28,7 +28,8 @@ def test_the_fit_is_rs(shared, name, categorical):
 def test_real_ratings_clustered_by_teacher(shared):
     path = shared / "data/teachingratings.csv"
     settings = {"rating": "eval", "best": 5, "worst": 1, "factors": "allstudents,division"}
-    result = docimo.adjust(path, **settings, cluster="prof", respondents="students")
+    settings["respondents"] = "students"
+    result = docimo.adjust(path, **settings, cluster="prof")
     model, rows = result.model, result.rows
     assert (model.n, model.clusters, rows["adjusted"].count()) == (463, 94, 463)
     assert model.diagnostics.after.skewness == pytest.approx(0, abs=1e-6)

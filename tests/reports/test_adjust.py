@@ -78,7 +78,7 @@ def test_the_worked_example_ends_at_the_courses_figure(folder, result):
 
 def test_a_repeated_number_is_not_taken_for_the_courses_name(table):
     ages = table.drop("course").with_columns(age=30 + pl.int_range(80) % 50)
-    result = docimo.adjust(ages, rating="mean", best=5, worst=1, factors="size")
+    result = docimo.adjust(ages, rating="mean", best=5, worst=1, factors="size", min_answers=1)
     assert result.brief().columns[0] == "size"
 
 
@@ -86,7 +86,7 @@ def test_a_factor_of_many_categories_leaves_the_others_in_the_chart(table):
     many = table.with_columns(
         kind=pl.format("k{}", pl.int_range(80) % 35), odd=pl.int_range(80) % 2
     )
-    result = docimo.adjust(many, rating="mean", best=5, worst=1, factors="kind,odd")
+    result = docimo.adjust(many, rating="mean", best=5, worst=1, factors="kind,odd", min_answers=1)
     picture = result.charts["adjust-effects"].svg().decode()
     assert (picture.count(">kind: "), picture.count(">odd: ")) == (29, 1)
 
@@ -101,9 +101,14 @@ def test_the_pages_are_accessible_and_fit_a_phone(folder, check_pages):
 
 
 def test_a_study_links_courses_and_passes_on_no_unnamed_column(table, result, tmp_path):
-    table.with_columns(term=pl.lit("2026-spring")).write_csv(tmp_path / "means.csv")
-    settings = {"file": "means.csv", "course": "course", "term": "term", "respondents": "answers"}
+    table.with_columns(year=2026, season=pl.lit("spring")).write_csv(tmp_path / "means.csv")
+    settings = {"file": "means.csv", "course": "course", "term": ["year", "season"]}
     settings |= {"rating": "mean", "best": 5, "worst": 1, "for": ["size", "kind"]}
+    uncounted = AdjustSection.model_validate(settings, context={"folder": tmp_path})
+    with pytest.raises(docimo.InputError, match=r"`respondents`.*`min_answers = 1` under"):
+        run_adjust(uncounted, Policy(), None, [])
+    assert run_adjust(uncounted, Policy(min_answers=1), None, []).rows["withheld"].sum() == 0
+    settings["respondents"] = "answers"
     section, readings = AdjustSection.model_validate(settings, context={"folder": tmp_path}), []
     done = run_adjust(section, Policy(), None, readings)
     assert done.rows["adjusted"].equals(result.rows["adjusted"])
@@ -112,4 +117,4 @@ def test_a_study_links_courses_and_passes_on_no_unnamed_column(table, result, tm
     add_adjust(site, done, {"COURSE 7": {"name": "Optics", "page": "courses/7"}})
     assert '<a href="courses/7.html">Optics</a>' in site.save(tmp_path / "out").read_text()
     (row,) = site.sections["course"][0][1]["rows"]["COURSE 7"]
-    assert row["term"] == "2026-spring"
+    assert row["term"] == "2026 spring"

@@ -52,7 +52,7 @@ def adjust(
     cluster
         The column that names the teacher, so that tests allow for teachers who recur.
     respondents
-        The column that counts the answers. Without it, no row is withheld.
+        The column that counts the answers. It is needed unless the threshold is 1.
     unit
         The columns that identify a course.
     lam

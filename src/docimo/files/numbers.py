@@ -1,4 +1,4 @@
-"""Numbers as people write them: 1234.5, 1,234.5, 1.234,5 or 1 234,5."""
+"""Numbers as people write them: 1234.5, 1,234.5, 1.234,5, 1 234,5 or 97.3%."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,6 +12,8 @@ from docimo.files.reading import Reading
 
 _MISSING = ["na", "n/a", "nan", "null", "none", "-", "–", ".", "#n/a", "#nv", "#n/d"]
 _EITHER_WAY = r"^[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
+PERCENT_SIGN = "[%％٪]"
+_PERCENTAGE = rf"^{PERCENT_SIGN} ?(.*[0-9].*)$|^(.*[0-9].*?) ?{PERCENT_SIGN}$"
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,8 @@ class _Column:
 
     by_mark: dict[str, Floats]
     present: Bools
+    percent: Bools
+    """Which cells have a percent sign."""
 
     @property
     def doubtful(self) -> Bools:
@@ -35,7 +39,7 @@ class _Column:
 
 
 def read_numbers(reading: Reading, rows: pl.DataFrame, names: Sequence[str]) -> Floats:
-    """Column × row, with NaN for a cell that is empty or says so ("NA")."""
+    """Column × row, with NaN for a cell that is empty or says so ("NA"). 97.3% is 97.3."""
     return _read(reading, rows, names, _MISSING, counts=False)
 
 
@@ -72,6 +76,13 @@ def _read(
     columns = [_parse(rows.get_column(name), missing) for name in names]
     values = np.empty((len(names), rows.height))
     for name, column, numbers in zip(names, columns, values, strict=True):
+        if counts and column.percent.any():
+            index = int(column.percent.argmax())
+            problem = (
+                f"{rows.get_column(name)[index]!r} is a percentage, and this column must count "
+                "people. Give the number of people."
+            )
+            raise reading.fault(rows, index, name, problem)
         numbers[:] = np.fmax(column.by_mark["."], column.by_mark[","])
         if (doubtful := column.doubtful).any():
             index = int(doubtful.argmax())
@@ -90,7 +101,22 @@ def _read(
                 f"{rows.get_column(name)[index]!r} is not a number. Correct or empty the cell."
             )
             raise reading.fault(rows, index, name, problem)
+        if column.percent.any():
+            _check_no_fractions(reading, rows, name, numbers, column.percent)
     return values
+
+
+def _check_no_fractions(
+    reading: Reading, rows: pl.DataFrame, name: str, numbers: Floats, percent: Bools
+) -> None:
+    """Among percentages, a bare 0.62 may be a cell that lost its format and means 62%."""
+    if (unclear := ~percent & (numbers > 0) & (numbers <= 1)).any():
+        index = int(unclear.argmax())
+        problem = (
+            f"{numbers[index]:g} stands among percentages, and could mean {numbers[index]:g}% or "
+            f"{100 * numbers[index]:g}%. Write it with its percent sign."
+        )
+        raise reading.fault(rows, index, name, problem)
 
 
 def _decimal_mark(
@@ -106,13 +132,16 @@ def _decimal_mark(
     if counts:
         whole = not (column.by_mark[written][column.doubtful] % 1).any()
         return written if whole and column.doubtful[column.present].all() else other
+    if column.percent[column.doubtful].all():
+        return written  # 97.125% is not ninety-seven thousand percent.
     return "." if reading.tables[0].separator in (",", None) else None
 
 
 def _parse(cells: pl.Series, missing: Sequence[str]) -> _Column:
+    percent = np.zeros(len(cells), dtype=bool)
     if cells.dtype.is_numeric():
         values = cells.cast(pl.Float64).to_numpy()
-        return _Column({".": values, ",": values}, ~np.isnan(values))
+        return _Column({".": values, ",": values}, ~np.isnan(values), percent)
     text = cells.cast(pl.String)
     plain = text.cast(pl.Float64, strict=False).fill_nan(None)
     odd = (text.is_not_null() & (plain.is_null() | text.str.contains(_EITHER_WAY))).arg_true()
@@ -121,9 +150,11 @@ def _parse(cells: pl.Series, missing: Sequence[str]) -> _Column:
     present = text.is_not_null().to_numpy(writable=True)
     if len(odd):
         tidy = clean(text.gather(odd).str.normalize("NFKC")).str.replace("−", "-")
+        percent[odd] = tidy.str.contains(_PERCENTAGE).fill_null(False)
+        tidy = tidy.str.replace(_PERCENTAGE, "${1}${2}")
         point[odd], comma[odd] = _with_marks(tidy, ".", ","), _with_marks(tidy, ",", ".")
         present[odd] = (~tidy.str.to_lowercase().is_in(list(missing))).fill_null(False)
-    return _Column({".": point, ",": comma}, present)
+    return _Column({".": point, ",": comma}, present, percent)
 
 
 def _with_marks(text: pl.Series, decimal: str, thousands: str) -> Floats:

@@ -105,13 +105,13 @@ def _plotted(effects: Sequence[Effect]) -> list[Effect]:
 
 def _table(adjustment: Adjustment, links: Mapping[str, Any]) -> pl.DataFrame:
     """The rows under fixed names, in the order of the courses' names."""
-    rows, term, course = adjustment.rows, adjustment.term, _course_names(adjustment)
+    rows, course = adjustment.rows, _course_names(adjustment)
     if links:
         course = respelt(course, pl.Series(list(links), dtype=pl.String))
     return rows.select(
         *FIELDS,
         course=course,
-        term=clean(rows[term]) if term else None,
+        term=_term_names(adjustment),
         n=rows[adjustment.respondents] if adjustment.respondents else None,
         factors=pl.struct(rows[name].alias(str(n)) for n, name in enumerate(adjustment.factors)),
         raw=rows[adjustment.rating],
@@ -119,9 +119,16 @@ def _table(adjustment: Adjustment, links: Mapping[str, Any]) -> pl.DataFrame:
     ).sort(natural_order(pl.col("course")), maintain_order=True)
 
 
+def _term_names(adjustment: Adjustment) -> pl.Series | None:
+    if not adjustment.term:
+        return None
+    keys = pl.DataFrame([clean(adjustment.rows[key]) for key in adjustment.keys])
+    return study_keys(keys, adjustment.keys, term=adjustment.term)["term"]
+
+
 def _course_names(adjustment: Adjustment) -> pl.Series:
     line = "row " + adjustment.lines.cast(pl.String)
-    keys = [key for key in adjustment.keys if key != adjustment.term]
+    keys = [key for key in adjustment.keys if key not in adjustment.term]
     if not keys:
         return line
     names = study_keys(pl.DataFrame([clean(adjustment.rows[key]) for key in keys]), keys)["course"]

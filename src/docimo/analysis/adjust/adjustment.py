@@ -37,8 +37,8 @@ class Adjustment:
     """Whether the user named the keys."""
     lines: pl.Series
     """Each row's number in its file."""
-    term: str | None = None
-    """In a study, the key that names the term and not the course."""
+    term: tuple[str, ...] = ()
+    """In a study, the keys that name the term and not the course."""
 
     @property
     def columns(self) -> list[str]:
@@ -61,7 +61,7 @@ def adjust_rows(reading: Reading, spec: AdjustSpec) -> Adjustment:
 
 
 def _applied(reading: Reading, spec: AdjustSpec, model: Model) -> Adjustment:
-    """The model's own threshold holds wherever the new rows have its column of respondents."""
+    """The model's own threshold and column of respondents hold unless others are given."""
 
     def present(column: str | None) -> str | None:
         return column if column and matches(column, reading.columns) else None

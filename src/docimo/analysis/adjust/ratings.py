@@ -46,11 +46,18 @@ def read_ratings(
             f"{scale.worst:g} (worst). Correct the cell, or check --best and --worst."
         )
         raise reading.fault(rows, index, column, problem)
-    if not respondents:
-        reading.note(
-            "No threshold was applied, so ratings from very few students may be shown. "
-            "Name the column that counts the answers with --respondents."
+    if scale.width == 100 and (values % 1 > 0).any() and not (np.abs(values) > 1).any():
+        raise InputError(
+            f"{reading.name}, column {column!r}: no rating is above 1, on a scale to 100. A "
+            "spreadsheet stores 97% as 0.97, so give the scale's ends as 1 and 0."
         )
+    if not respondents:
+        if not enough(np.array(1), min_answers):
+            raise InputError(
+                f"Ratings from fewer than {min_answers} students must be withheld, so name the "
+                f"column of {reading.name} that counts the answers with --respondents. If every "
+                "row may be shown, however few answered, set --min-answers 1."
+            )
         return Ratings(reading, rows, column, values, None, None, np.zeros(len(values), bool))
     answers = read_counts(reading, rows, [respondents])[0]
     # An unknown number of answers may be a small one.

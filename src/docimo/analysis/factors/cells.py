@@ -11,11 +11,13 @@ from docimo.domain.arrays import Bools, Floats
 from docimo.domain.errors import InputError
 from docimo.domain.keys import factorise
 from docimo.domain.text import Names, suggestion
-from docimo.files.numbers import read_numbers
+from docimo.files.numbers import PERCENT_SIGN, read_numbers
 from docimo.files.reading import Reading
 
 _LARGEST = 1e15
-_NUMBER_LIKE = r"^\s*[+\-−]?[.,]?\d[\d.,\s'’]*([eE][+-]?\d+)?\s*$"
+_NUMBER_LIKE = (
+    rf"^\s*{PERCENT_SIGN}?\s*[+\-−]?[.,]?\d[\d.,\s'’]*([eE][+-]?\d+)?\s*{PERCENT_SIGN}?\s*$"
+)
 _SHEET_ERRORS = {"", "#n/a", "#nv", "#n/d"}
 _NO_NUMBER = {"na", "n/a", "nan", "null"}
 

@@ -16,7 +16,7 @@ from docimo.files.reading import Reading
 
 class AdjustSection(FileSection):
     course: Columns | None = None
-    term: str | None = None
+    term: Columns | None = None
     rating: str | None = None
     best: float | None = None
     worst: float | None = None
@@ -37,15 +37,24 @@ def run_adjust(
         raise InputError("In [adjust], `model` must name one file.")
     if section.term and not section.course:
         raise InputError("In [adjust], `term` needs `course`.")
+    if not (section.respondents or section.model) and policy.min_answers > 1:
+        raise InputError(
+            f"Ratings from fewer than {policy.min_answers} students must be withheld, so in "
+            "[adjust], set `respondents` to the column that counts the answers. If every row may "
+            "be shown, however few answered, set `min_answers = 1` under [policy]."
+        )
     reading = section.reading()
     readings.append(reading)
+    course, term = reading.names(section.course), reading.names(section.term)
+    if len(reading.names(course + term)) < len(course + term):
+        raise InputError("In [adjust], a column cannot name both the `course` and the `term`.")
     spec = AdjustSpec(
         **section.model_dump(include=set(AdjustSpec.__dataclass_fields__) - {"model"}),
-        unit=reading.names(section.course) + reading.names(section.term),
+        unit=course + term,
         min_answers=policy.min_answers,
         model=section.model[0] if section.model else None,
     )
     done = adjust_rows(reading, spec)
     # A study's report is handed on, so it carries no column that the section does not name.
-    term = done.keys[-1] if section.term else None
-    return replace(done, rows=done.rows.select(*done.columns, *FIELDS), term=term)
+    rows = done.rows.select(*done.columns, *FIELDS)
+    return replace(done, rows=rows, term=done.keys[len(course) :])
