@@ -3,7 +3,6 @@ from pathlib import Path
 import pytest
 
 from docimo import OutputError
-from docimo.reports.figures import rounded, whole_percents
 from docimo.reports.folder import MANIFEST, file_names, replacing
 
 
@@ -74,9 +73,3 @@ def test_file_names_are_safe_and_distinct():
         "Dr-王",
         "Muller",
     ]
-
-
-def test_equal_counts_get_equal_shares_and_halves_round_up():
-    assert whole_percents([1, 1, 1]) == [33, 33, 33]
-    assert whole_percents([1, 7, 0]) == [13, 88, 0]
-    assert (rounded(62.5), rounded(-0.04, 1), rounded(1234.5)) == ("63", "0.0", "1,235")

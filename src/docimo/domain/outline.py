@@ -18,6 +18,8 @@ class Outline:
     has_departments: bool
     has_turnout: bool
     has_fair: bool
+    min_turnout: float = 0.3
+    """The default is the policy of the stored releases that do not state one."""
 
     @cached_property
     def headline(self) -> str:

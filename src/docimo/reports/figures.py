@@ -27,19 +27,43 @@ def signed(value: float | None, digits: int = 0) -> str:
     return f"+{text}" if value and value > 0 and text.strip("0.") else text
 
 
-def percent(share: float | None) -> str:
-    return NOTHING if share is None else f"{rounded(100 * share)}%"
+def percent(share: float | None, minimum: float = 0) -> str:
+    """The nearest whole percent, unless that would say all, none, or the wrong side of `minimum`.
 
-
-def turnout_percent(share: float | None) -> str:
-    """Rounded down, so that a turnout just short of the policy's never reads as reaching it."""
-    return NOTHING if share is None else f"{math.floor(100 * share + 1e-9)}%"
+    So 299 of 300 is 99%, and a turnout of 29.6% is 29% where the policy asks for 30%.
+    """
+    if share is None:
+        return NOTHING
+    exact = round(100 * share, 9)
+    whole = math.floor(exact + 0.5)
+    line = round(100 * minimum, 9)
+    if exact < line <= whole:
+        whole -= 1
+    elif whole < line <= exact:
+        whole += 1
+    if 0 < exact < 100:
+        whole = min(max(whole, 1), 99)
+    return f"{rounded(whole)}%"
 
 
 def whole_percents(counts: Sequence[float]) -> list[int]:
-    """They may add up to 99 or 101, because equal counts must not look different."""
+    """Percentages that add up to 100: all are rounded down, then the largest remainders go up.
+
+    Among equal remainders, equal counts go up together where they can.
+    """
     total = sum(counts)
-    return [int((200 * count + total) // (2 * total)) for count in counts]
+    percents = [int(100 * count // total) for count in counts]
+    remainders = [100 * count % total for count in counts]
+    spare = 100 - sum(percents)
+
+    def precedence(place: int) -> tuple[float, bool, int]:
+        ahead = sum(remainder > remainders[place] for remainder in remainders)
+        equals = counts.count(counts[place])
+        return -remainders[place], ahead + equals > spare, -equals
+
+    for place in sorted(range(len(counts)), key=precedence)[:spare]:
+        percents[place] += 1
+    return percents
 
 
 @cache

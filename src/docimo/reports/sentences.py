@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from docimo.domain.text import counted
-from docimo.reports.figures import percent, rounded, turnout_percent
+from docimo.reports.figures import percent, rounded
 
 Card = Mapping[str, Any]
 
@@ -32,7 +32,7 @@ def lead(card: Card, noun: str, min_answers: int) -> tuple[str, str, str]:
     return before, f"{rounded(card['sdi'])} out of 100", after
 
 
-def turnout(card: Card) -> str:
+def turnout(card: Card, min_turnout: float) -> str:
     if not card["n"]:
         return ""
     if not card["enrolled"]:
@@ -43,7 +43,9 @@ def turnout(card: Card) -> str:
             f"Turnout is not known: there are more respondents ({answered}) than students on "
             f"record ({enrolled})."
         )
-    text = f"Turnout was {turnout_percent(card['turnout'])}: {answered} of {enrolled} enrolled."
+    text = (
+        f"Turnout was {percent(card['turnout'], min_turnout)}: {answered} of {enrolled} enrolled."
+    )
     if card["withheld"]:
         return text
     if card["enough"]:

@@ -25,7 +25,6 @@ def report_environment(*first: BaseLoader) -> Environment:
         rounded=figures.rounded,
         signed=figures.signed,
         percent=figures.percent,
-        turnout_percent=figures.turnout_percent,
         whole_percents=figures.whole_percents,
         counted=counted,
         plural=plural,

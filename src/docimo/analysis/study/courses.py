@@ -93,6 +93,7 @@ class Courses:
             has_departments=self.departments is not None,
             has_turnout=self.summary["turnout"].count() > 0,
             has_fair="fair" in self.summary.columns,
+            min_turnout=self.policy.min_turnout,
         )
 
     @property

@@ -94,7 +94,12 @@ def _question(question: Question, row: Row, other: Row | None, whose: str) -> Bl
 def _bar(counts: Sequence[int], scale: Scale, labelled: bool = True) -> list[Block]:
     colours = answer_colours(scale.points, scale.ideal_in_middle)
     return [
-        {"count": count, "fill": fill, "ink": ink, "label": f"{share}%" * (labelled and share >= 7)}
+        {
+            "count": count,
+            "fill": fill,
+            "ink": ink,
+            "label": f"{share}%" if labelled and share >= 7 else "",
+        }
         for count, share, (fill, ink) in zip(counts, whole_percents(counts), colours, strict=True)
         if count
     ]

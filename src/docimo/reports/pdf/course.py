@@ -27,7 +27,7 @@ def course_blocks(
         ),
         blocks.lead(sentences.lead(card, outline.noun, outline.min_answers)),
         blocks.aside(
-            sentences.turnout(card),
+            sentences.turnout(card, outline.min_turnout),
             sentences.omissions(card, outline.headline),
             f"Thin bars show the {card['compared_with']}." if card["comparison"] else "",
         ),

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from docimo.domain.outline import Outline
 from docimo.domain.text import counted, plural
 from docimo.reports import sentences
-from docimo.reports.figures import rounded, turnout_percent
+from docimo.reports.figures import percent, rounded
 from docimo.reports.pdf import blocks
 from docimo.reports.pdf.blocks import Block, Row
 from docimo.reports.pdf.course import how_to_read
@@ -33,7 +33,12 @@ def department_blocks(
         reasons = (f"{c['name']}: {' '.join(c['reasons'])}" for c in department["pressing"])
         content += [blocks.heading("What needs attention first", 2), blocks.bullets(reasons)]
     rows = (
-        [c["name"], sentences.period(c), turnout_percent(c["turnout"]), *blocks.score_cells(c)]
+        [
+            c["name"],
+            sentences.period(c),
+            percent(c["turnout"], outline.min_turnout),
+            *blocks.score_cells(c),
+        ]
         for c in cards
     )
     return [
