@@ -1,10 +1,8 @@
 """Keeping the terms in calendar order."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 
-from docimo.domain.errors import InputError
-from docimo.domain.terms import in_order
+from docimo.domain.terms import merged
 from docimo.domain.text import fold
 from docimo.web.catalogue.models import Term
 
@@ -12,19 +10,17 @@ from docimo.web.catalogue.models import Term
 def add_terms(names: Iterable[str]) -> dict[str, Term]:
     """Every term, by its folded name.
 
-    New ones go where their names say, if that keeps the others' order, and otherwise last.
+    New ones go where their names say, and the others keep their order.
     """
     terms = {fold(term.name): term for term in Term.objects.all()}
     before = [term.name for term in terms.values()]
+    new = []
     for name in names:
         if fold(name) not in terms:
             terms[fold(name)] = Term.objects.create(name=name)
-    order = [term.name for term in terms.values()]
-    if order != before:
-        with suppress(InputError):
-            plain = in_order(order)
-            order = plain if [name for name in plain if name in before] == before else order
-        arrange([terms[fold(name)] for name in order])
+            new.append(name)
+    if new:
+        arrange([terms[fold(name)] for name in merged(before, new)])
     return terms
 
 
