@@ -66,40 +66,67 @@ def is_not_applicable(reading: Reading, spec: AnswerSpec, answer: str, scale: Sc
     return coded or bool(keys & NOT_APPLICABLE) or answer.lower().endswith("(n/a)")
 
 
-def scales_of(reading: Reading, spec: AnswerSpec, seen: Mapping[str, Seen]) -> dict[str, Scale]:
-    """Each question's own scale, else the common one, else the label set that it uses."""
-    common, scales = spec.common_scale(), spec.own_scales(list(seen))
-    answers = {
-        name: {
-            text: n
-            for text, n in texts.items()
-            if not is_not_applicable(reading, spec, text, common)
-        }
-        for name, texts in seen.items()
-    }
-    recognised: dict[Scale, list[str]] = {}
+@dataclass(frozen=True)
+class ScaleFinding:
+    """What is known of one question's scale. With neither field, its answers fit no label set."""
+
+    scale: Scale | None = None
+    """The scale, if it is settled."""
+    candidates: Mapping[str, Scale] = field(default_factory=dict)
+    """The label sets that fit, by name: one if it is recognised, and none if it was declared."""
+
+
+def scale_findings(
+    reading: Reading, spec: AnswerSpec, seen: Mapping[str, Seen]
+) -> dict[str, ScaleFinding]:
+    """Each question's own scale, else the common one, else the label sets that it may use.
+
+    A question that nobody answered takes the common scale, or else that of another question.
+    """
+    common, declared = spec.common_scale(), spec.own_scales(list(seen))
+    answers = {name: _applicable(reading, spec, texts) for name, texts in seen.items()}
+    findings = {name: ScaleFinding(scale) for name, scale in declared.items()}
     for name, own in answers.items():
-        if name in scales or not own:
+        if name in findings or not own:
             continue
         if common and any(common.position(text) is not None for text in own):
-            scales[name] = common
+            findings[name] = ScaleFinding(common)
             continue
         candidates = recognise(own, list(answers.values()))
-        if len(candidates) > 1:
-            raise InputError(_ambiguous(reading, name, candidates))
-        if candidates:
-            scales[name] = in_own_words(next(iter(candidates.values())), own)
-            recognised.setdefault(scales[name], []).append(name)
-        elif nearest := nearest_label_set(own) or common:
+        only = in_own_words(next(iter(candidates.values())), own) if len(candidates) == 1 else None
+        findings[name] = ScaleFinding(only, candidates)
+    fallback = common or next((found.scale for found in findings.values() if found.scale), None)
+    return {name: findings.get(name, ScaleFinding(fallback)) for name in seen}
+
+
+def scales_of(reading: Reading, spec: AnswerSpec, seen: Mapping[str, Seen]) -> dict[str, Scale]:
+    """The scales that `scale_findings` settles, or an error that asks for one that it does not."""
+    scales: dict[str, Scale] = {}
+    recognised: dict[Scale, list[str]] = {}
+    for name, finding in scale_findings(reading, spec, seen).items():
+        if finding.scale:
+            scales[name] = finding.scale
+            if finding.candidates:
+                recognised.setdefault(finding.scale, []).append(name)
+        elif finding.candidates:
+            raise InputError(_ambiguous(reading, name, finding.candidates))
+        elif own := _applicable(reading, spec, seen[name]):
+            nearest = nearest_label_set(own) or spec.common_scale()
+            if nearest is None:
+                raise InputError(_unknown(reading, name, own))
             scales[name] = _holding_less(nearest, reading, name, own)
-        else:
-            raise InputError(_unknown(reading, name, own))
     for scale, names in recognised.items():
         reading.note(f"{quoted(names, 4)}: read on the scale {', '.join(scale.labels)}.")
-    fallback = common or next(iter(scales.values()), None)
-    if fallback is None:
+    if not scales:
         raise InputError(f"{reading.name} holds no answers to {quoted(seen)}.")
-    return {name: scales.get(name, fallback) for name in seen}
+    return {name: scales.get(name) or next(iter(scales.values())) for name in seen}
+
+
+def _applicable(reading: Reading, spec: AnswerSpec, seen: Seen) -> Seen:
+    common = spec.common_scale()
+    return {
+        text: n for text, n in seen.items() if not is_not_applicable(reading, spec, text, common)
+    }
 
 
 def questions_of(reading: Reading, spec: AnswerSpec, scales: Mapping[str, Scale]) -> list[Question]:

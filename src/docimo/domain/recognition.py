@@ -52,15 +52,30 @@ def recognise(seen: Seen, questionnaire: Sequence[Seen]) -> dict[str, Scale]:
     fitting = {name: scale for name, scale in LABEL_SETS.items() if _holds(scale, seen)}
     fitting = {n: s for n, s in fitting.items() if s.points < _RARE_POINTS} or fitting
     if fitting and all(scale.ideal_in_middle for scale in fitting.values()):
-        return dict([next(iter(fitting.items()))])  # No score depends on the choice.
+        # No score depends on the choice.
+        shortest = min(fitting, key=lambda name: fitting[name].points)
+        return {shortest: fitting[shortest]}
+    related = [
+        other for other in questionnaire if any(_holds(scale, other) for scale in fitting.values())
+    ]
+    pooled: Counter[str] = Counter()
+    for other in related:
+        pooled.update(other)
+    if all(_has_gap(scale, pooled or seen, _ALONE) for scale in fitting.values()):
+        return {}  # So many answers would not all pass over a point: the scale is another one.
     alone = _distinct(_plausible(fitting, seen, _ALONE), seen)
     if len(alone) == 1:
         return alone
-    pooled = _related(fitting, questionnaire)
-    shared = {name: scale for name, scale in fitting.items() if _holds(scale, pooled)}
-    if not shared:
-        shared, pooled = fitting, seen
-    return _distinct(_plausible(shared, pooled, 1), seen)
+    # A questionnaire mostly has one word for each point, but may say "Neutral" and "Neither".
+    for questions in ([pooled], related):
+        shared = {
+            name: scale
+            for name, scale in fitting.items()
+            if all(_holds(scale, question) for question in questions)
+        }
+        if shared:
+            return _distinct(_plausible(shared, pooled, 1), seen)
+    return _distinct(_plausible(fitting, seen, 1), seen)
 
 
 def as_seen(labels: Sequence[str]) -> Seen:
@@ -92,18 +107,9 @@ def in_own_words(scale: Scale, seen: Seen) -> Scale:
 
 def _holds(scale: Scale, seen: Seen) -> bool:
     """Every answer is on the scale, and no two different words share a point."""
-    places = {answer: scale.position(answer) for answer in seen}
-    if None in places.values():
+    if any(scale.position(answer) is None for answer in seen):
         return False
-    return len(set(places.values())) == len({scale.spelling(answer) for answer in seen})
-
-
-def _related(candidates: Mapping[str, Scale], questionnaire: Sequence[Seen]) -> Seen:
-    pooled: Counter[str] = Counter()
-    for other in questionnaire:
-        if any(_holds(scale, other) for scale in candidates.values()):
-            pooled.update(other)
-    return pooled
+    return len(set(map(scale.position, seen))) == len(set(map(scale.spelling, seen)))
 
 
 def _plausible(candidates: Mapping[str, Scale], seen: Seen, strictness: int) -> dict[str, Scale]:
@@ -112,21 +118,33 @@ def _plausible(candidates: Mapping[str, Scale], seen: Seen, strictness: int) -> 
 
 
 def _ruled_out(scale: Scale, seen: Seen, strictness: int) -> bool:
-    counts = [0] * scale.points
-    for answer, n in seen.items():
-        counts[scale.position(answer) or 0] += n
-    gap = any(
+    counts = _counts(scale, seen)
+    ends = ((counts[0], counts[1]), (counts[-1], counts[-2]))
+    unused_end = any(end == 0 and near >= _NEXT_TO_END * strictness for end, near in ends)
+    return unused_end or _has_gap(scale, seen, strictness)
+
+
+def _has_gap(scale: Scale, seen: Seen, strictness: int) -> bool:
+    counts = _counts(scale, seen)
+    return any(
         min(sum(counts[:k]), sum(counts[k:])) >= _EITHER_SIDE * strictness
         for k, n in enumerate(counts)
         if n == 0
     )
-    ends = ((counts[0], counts[1]), (counts[-1], counts[-2]))
-    return gap or any(end == 0 and near >= _NEXT_TO_END * strictness for end, near in ends)
+
+
+def _counts(scale: Scale, seen: Seen) -> list[int]:
+    counts = [0] * scale.points
+    for answer, n in seen.items():
+        if (place := scale.position(answer)) is not None:
+            counts[place] += n
+    return counts
 
 
 def _distinct(candidates: Mapping[str, Scale], seen: Seen) -> dict[str, Scale]:
     """Leave out the candidates that would score these answers just as an earlier one does."""
     first: dict[tuple[int | None, ...], str] = {}
     for name, scale in candidates.items():
-        first.setdefault((scale.points, *map(scale.position, seen)), name)
+        scoring = (scale.points, scale.ideal_in_middle, *map(scale.position, seen))
+        first.setdefault(scoring, name)
     return {name: candidates[name] for name in first.values()}
