@@ -50,7 +50,7 @@ def test_a_failed_swap_puts_the_earlier_report_back(tmp_path, monkeypatch):
     rename = Path.rename
 
     def failing(path, target):
-        if path.suffix == ".new":
+        if path.name == "work":
             raise PermissionError(13, "Permission denied")
         return rename(path, target)
 

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import signal
 import sys
 import time
 from collections.abc import Sequence
@@ -78,6 +79,15 @@ def _show_progress() -> None:
     progress.LOG.setLevel(logging.INFO)
 
 
+def _unwind_on_signals() -> None:
+    """By default, these signals end Python before it can remove its unfinished work."""
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)  # Windows has no SIGHUP.
+        if number and signal.getsignal(number) == signal.SIG_DFL:  # `nohup` ignores SIGHUP.
+            signal.signal(number, lambda received, _: sys.exit(128 + received))
+
+
 def run() -> None:
+    _unwind_on_signals()
     _show_progress()
     sys.exit(main())

@@ -8,7 +8,6 @@ import os
 import re
 import shutil
 import unicodedata
-import uuid
 import zipfile
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
@@ -17,6 +16,7 @@ from pathlib import Path
 
 from docimo.domain.errors import OutputError
 from docimo.files.documents import read_json
+from docimo.files.scratch import clear_abandoned, replace_folder, scratch_folder
 
 MANIFEST = ".docimo-report.json"
 _DESKTOP_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
@@ -31,21 +31,21 @@ def replacing(folder: Path, gifts: Collection[str] = ()) -> Iterator[Path]:
     belong to the user from now on, so that the next report leaves them alone.
     """
     target = folder.resolve()
-    draft = target.with_name(f".{target.name}.{uuid.uuid4().hex[:8]}.new")
     try:
+        # This comes first, because it may bring back the earlier report.
+        clear_abandoned(target.parent)
         theirs = _users_files(folder, target)
-        draft.mkdir(parents=True)
-        yield draft
-        written = sorted(set(_files(draft)) - set(gifts))
-        (draft / MANIFEST).write_text(json.dumps({"files": written}), encoding="utf-8")
-        for name in theirs:
-            _carry(target / name, draft / name)
-        _swap(draft, target)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with scratch_folder(target.parent) as draft:
+            yield draft
+            written = sorted(set(_files(draft)) - set(gifts))
+            (draft / MANIFEST).write_text(json.dumps({"files": written}), encoding="utf-8")
+            for name in theirs:
+                _carry(target / name, draft / name)
+            replace_folder(target, draft)
     except OSError as error:
         reason = error.strerror or error
         raise OutputError(f"{folder} cannot be written: {reason}. Nothing was changed.") from error
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
 
 
 def file_names(names: Iterable[str]) -> dict[str, str]:
@@ -100,20 +100,6 @@ def _carry(old: Path, new: Path) -> None:
         shutil.copy2(old, new, follow_symlinks=False)
     elif not filecmp.cmp(old, new, shallow=False):
         raise OutputError(f"Your file {old} would be overwritten. Move it, or name another folder.")
-
-
-def _swap(draft: Path, target: Path) -> None:
-    if not target.exists():
-        draft.rename(target)
-        return
-    shutil.copymode(target, draft)
-    old = target.rename(draft.with_suffix(".old"))
-    try:
-        draft.rename(target)
-    except BaseException:
-        old.rename(target)
-        raise
-    shutil.rmtree(old, ignore_errors=True)
 
 
 def zipped(folder: Path) -> bytes:

@@ -10,6 +10,7 @@ import polars as pl
 import xlsxwriter
 
 from docimo.domain.progress import progress
+from docimo.files.scratch import scratch_folder
 
 MAX_CELLS = 2_000_000
 """Per table. A larger one is slow to write and to open, and stays in its CSV file."""
@@ -19,7 +20,10 @@ _MAX_ROWS, _MAX_TEXT = 1_048_575, 32_767
 def write_workbook(path: Path, title: str, tables: Mapping[str, tuple[pl.DataFrame, str]]) -> None:
     """`tables` holds each sheet's rows and description. Text is always written as text."""
     try:
-        with xlsxwriter.Workbook(path, {"constant_memory": True}) as book:
+        with (
+            scratch_folder() as scratch,
+            xlsxwriter.Workbook(path, {"constant_memory": True, "tmpdir": scratch}) as book,
+        ):
             # A fixed date, so that the same input gives the same file.
             book.set_properties({"title": title, "created": datetime(2000, 1, 1)})
             contents = book.add_worksheet("Contents")

@@ -5,8 +5,10 @@ import threading
 import time
 from collections.abc import Callable
 
+from django.conf import settings
 from django.db import connection
 
+from docimo.files.scratch import clear_abandoned
 from docimo.web.accounts.throttle import forget_old_attempts
 from docimo.web.jobs.running import claim_next, hand_back
 from docimo.web.logs import LOG
@@ -49,6 +51,7 @@ class Chores:
         deadline = time.monotonic() + _STOP_SECONDS
         for thread in self._threads:
             thread.join(max(deadline - time.monotonic(), 0))
+        clear_abandoned()  # The job in hand was killed.
 
     def _do_a_job(self) -> bool:
         """In a process of its own, which returns its memory and cannot take the server down."""
@@ -84,3 +87,5 @@ class Chores:
 def tidy() -> None:
     forget_old_attempts()
     forget_old_uploads()
+    clear_abandoned()
+    clear_abandoned(settings.CONFIG.data)

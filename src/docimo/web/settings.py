@@ -53,6 +53,10 @@ MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 CSRF_FAILURE_VIEW = "docimo.web.refusals.stale_form"
 CSRF_COOKIE_HTTPONLY = True
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
+FILE_UPLOAD_HANDLERS = [
+    "django.core.files.uploadhandler.MemoryFileUploadHandler",
+    "docimo.web.uploads.receiving.NamelessFileHandler",
+]
 
 _PUBLIC = urlsplit(CONFIG.url)
 ALLOWED_HOSTS = [str(_PUBLIC.hostname), "localhost", "127.0.0.1", "[::1]"]

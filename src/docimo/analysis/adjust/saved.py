@@ -2,7 +2,6 @@
 
 import json
 import os
-import uuid
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ from docimo.analysis.adjust.model import INTERCEPT, Model
 from docimo.analysis.factors.kinds import Numeric
 from docimo.domain.errors import InputError, OutputError
 from docimo.files.documents import read_json
+from docimo.files.scratch import drafted_file
 from docimo.stats.boxcox import MAX_LAMBDA
 
 FORMAT, VERSION = "docimo-adjust", 1
@@ -54,13 +54,11 @@ def check_target(path: Path) -> None:
 
 def save_model(model: Model, path: Path) -> None:
     check_target(path)
-    draft = path.with_name(f".{uuid.uuid4().hex[:8]}.new")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_text(as_text(model), encoding="utf-8")
-        draft.replace(path)
+        with drafted_file(path) as draft:
+            draft.write_text(as_text(model), encoding="utf-8")
     except OSError as error:
-        draft.unlink(missing_ok=True)
         raise OutputError(f"{path} cannot be written: {error.strerror}.") from error
 
 

@@ -1,7 +1,6 @@
 """`docimo backup`."""
 
 import os
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from django.utils import timezone
 
 from docimo.domain.errors import InputError, OutputError
 from docimo.domain.progress import progress
+from docimo.files.scratch import drafted_file
 from docimo.version import __version__
 from docimo.web import installation, schema
 from docimo.web.backup import tables
@@ -34,15 +34,10 @@ def write_backup(file: Path, passphrase: str) -> None:
     if os.path.lexists(file):
         raise OutputError(f"{file} exists, and a backup overwrites nothing. Choose another name.")
     try:
-        handle, draft = tempfile.mkstemp(".partial", f".{file.name}.", file.parent)
-        try:
-            with os.fdopen(handle, "wb") as output:
-                seal(_records(version), output, passphrase)
-                output.flush()
-                os.fsync(handle)
-            Path(draft).rename(file)
-        finally:
-            Path(draft).unlink(missing_ok=True)
+        with drafted_file(file) as draft, draft.open("wb") as output:
+            seal(_records(version), output, passphrase)
+            output.flush()
+            os.fsync(output.fileno())
     except OSError as error:
         raise OutputError(f"{file} cannot be written: {error.strerror}.") from error
 

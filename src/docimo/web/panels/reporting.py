@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from html import unescape
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import polars as pl
@@ -12,6 +11,7 @@ import polars as pl
 from docimo.domain import progress
 from docimo.domain.errors import InputError
 from docimo.domain.text import counted
+from docimo.files.scratch import scratch_folder
 from docimo.files.writing import save_csv
 from docimo.library import panel as library
 from docimo.reports.duncan import decimals
@@ -31,13 +31,13 @@ def task(_: Job | None, pk: int, revision: int) -> Save:
     if (panel := unchanged.first()) is None:
         raise InputError(_CHANGED)
     labels = teacher_labels(panel)
-    with TemporaryDirectory() as name:
+    with scratch_folder() as scratch:
         progress.LOG.info("Drawing the grades and comparing the teachers")
-        result = _analyse(panel, Path(name))
+        result = _analyse(panel, scratch)
         progress.LOG.info("Checking the verdict, and drawing the charts")
         site = result.site()
         site.title = panel.name
-        (folder := Path(name, "report")).mkdir()
+        (folder := scratch / "report").mkdir()
         site.write(folder)
         files = list(_files(panel, folder))
     figures = _figures(panel, result)

@@ -1,6 +1,5 @@
 """A card as a PDF or a workbook, made when it is asked for."""
 
-import tempfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from django.conf import settings
 from django.http import HttpResponse
 
 from docimo.analysis.scorecard import FIELDS
+from docimo.files.scratch import scratch_folder
 from docimo.reports.figures import percent, rounded
 from docimo.reports.folder import file_names
 from docimo.reports.pdf import blocks
@@ -101,15 +101,15 @@ def _pdf(request: Request, card: Card, pages: list[Block]) -> HttpResponse:
     audience = "this teacher" if card.teacher_id == request.person.pk else overseer
     notice = Phrases("en")("synthetic") if settings.CONFIG.demo_key else ""
     document = Document("file", card.content["name"], audience, pages)
-    with tempfile.TemporaryDirectory() as folder:
-        if typeset([document], card.release.campaign.name, notice, Path(folder)):
+    with scratch_folder() as folder:
+        if typeset([document], card.release.campaign.name, notice, folder):
             LOG.warning("A PDF has letters that no installed font covers. Install the Noto fonts.")
-        return _sent(request, card, Path(folder, "file"), "pdf")
+        return _sent(request, card, folder / "file", "pdf")
 
 
 def _workbook(request: Request, card: Card, sheets: Sheets) -> HttpResponse:
-    with tempfile.TemporaryDirectory() as folder:
-        write_workbook(path := Path(folder, "file"), _title(card), sheets)
+    with scratch_folder() as folder:
+        write_workbook(path := folder / "file", _title(card), sheets)
         return _sent(request, card, path, "xlsx")
 
 

@@ -2,7 +2,6 @@
 
 import os
 import re
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from django import forms
 
 from docimo.domain.errors import InputError
+from docimo.files.scratch import scratch_folder
 from docimo.web.access import MEGABYTE, Request
 from docimo.web.refusals import Refusal
 from docimo.web.uploads.models import Upload
@@ -46,13 +46,13 @@ def own_upload(request: Request, pk: int) -> Upload:
 @contextmanager
 def on_disk(upload: Upload) -> Iterator[Path]:
     """A copy that lasts for the block. Messages name the file without its folder."""
-    with tempfile.TemporaryDirectory() as folder:
+    with scratch_folder() as folder:
         path = Path(folder, re.sub(r"[^\w .()-]", "_", upload.name)[-60:].lstrip(". ") or "file")
         path.write_bytes(upload.content)
         try:
             yield path
         except InputError as error:
-            raise InputError(str(error).replace(folder + os.sep, "")) from None
+            raise InputError(str(error).replace(f"{folder}{os.sep}", "")) from None
 
 
 @contextmanager

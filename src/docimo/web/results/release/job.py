@@ -1,6 +1,5 @@
 """Releasing a campaign, or some of its courses."""
 
-import tempfile
 from datetime import datetime
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from django.utils import timezone
 from docimo.domain.errors import InputError
 from docimo.domain.progress import progress
 from docimo.domain.text import counted
+from docimo.files.scratch import scratch_folder
 from docimo.files.writing import save_csv
 from docimo.reports.fair import fair_outline
 from docimo.reports.folder import zipped
@@ -42,9 +42,9 @@ def release(job: Job, campaign: int, evaluations: list[int], factors: export.Fac
     if not snapshots:
         raise InputError("The campaign has no course to release.")
     runs = {e.pk: e.run for e in own.evaluations.select_related("run")}
-    with tempfile.TemporaryDirectory() as folder:
-        dealer, warnings = _analysed(Path(folder), own, snapshots, runs, factors)
-        archive = zipped(Path(folder))
+    with scratch_folder() as folder:
+        dealer, warnings = _analysed(folder, own, snapshots, runs, factors)
+        archive = zipped(folder)
     progress("Making each reader's pages")
     cards = [*dealer.course_cards(), *dealer.teaching_cards(), *dealer.teacher_cards()]
     cards += unit_cards(dealer)
