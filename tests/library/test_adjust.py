@@ -108,12 +108,34 @@ def test_a_withheld_row_shows_nothing_and_moves_nothing():
     result = adjust(table, respondents="answers")
     assert result.rows["withheld"].to_list()[:4] == [True, True, False, False]
     shown = {name for name, cell in result.rows.row(0, named=True).items() if cell is not None}
-    assert shown == {"course", "teacher", "size", "semester", "answers", "fives", "withheld"}
+    assert shown == {"course", "answers", "withheld"}
     other = adjust(with_cells(table, "grade", [0, 1], 5.0), respondents="answers")
     assert as_json(other) == as_json(result)
-    keyed = adjust(table, respondents="answers", unit="course").rows.row(0, named=True)
+    keyed = adjust(table, respondents="answers", unit="course,semester").rows.row(0, named=True)
     shown = {name for name, cell in keyed.items() if cell is not None}
-    assert shown == {"course", "size", "semester", "answers", "withheld"}
+    assert shown == {"course", "semester", "answers", "withheld"}
+
+
+@pytest.mark.parametrize(
+    "order",
+    [
+        "course size semester answers grade median fives remark",
+        "remark course size semester answers grade median fives",
+        "size semester answers grade remark fives median",
+        "size fives semester answers grade median",
+    ],
+)
+def test_no_other_cell_of_a_withheld_row_reaches_the_output(order):
+    def published(median, fives, remark, size):
+        table = with_cells(courses(30), "answers", [0], 1).with_columns(
+            median=pl.Series([median] + [2] * 29),
+            fives=pl.Series([fives, *range(2, 31)]),
+            remark=pl.Series([remark] + [f"Lecture {n} was long." for n in range(29)]),
+        )
+        table = with_cells(table, "size", [0], size).select(order.split())
+        return as_json(adjust(table, respondents="answers"))
+
+    assert published(1, 0, "Loved it", 20) == published(5, 1, "Dreadful", 21)
 
 
 @pytest.mark.parametrize("threshold", [None, 2, 0])

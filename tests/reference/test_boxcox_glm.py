@@ -25,6 +25,18 @@ def test_the_fit_is_rs(shared, name, categorical):
     assert deviance == pytest.approx(theirs["deviance"], abs=1e-6)
 
 
+def test_an_effect_at_the_edge_of_chance_is_called_borderline(shared, tmp_path):
+    result = docimo.adjust(
+        shared / "data/teachingratings.csv",
+        **{"rating": "eval", "best": 5, "worst": 1, "respondents": "students"},
+        **{"factors": "gender", "log": "allstudents", "cluster": "prof"},
+    )
+    assert "(95% interval 0.002 to 0.37). That is borderline (p = 0.048)." in result.verdict()
+    page = result.save_report(tmp_path / "report").read_text()
+    assert "gender is borderline: 0.19 points (95% interval 0.002 to 0.37)." in page
+    assert "is more than chance" not in page
+
+
 def test_real_ratings_clustered_by_teacher(shared):
     path = shared / "data/teachingratings.csv"
     settings = {"rating": "eval", "best": 5, "worst": 1, "factors": "allstudents,division"}

@@ -1,7 +1,7 @@
 """The pages on bias compensation: the adjusted ratings, and the model behind them."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -42,7 +42,7 @@ def add_adjust(
     hypotheses: Mapping[str, WaldTest] | None = None,
 ) -> None:
     """`links` holds the name and page of each course that has a page."""
-    model, table = adjustment.model, _table(adjustment, links)
+    model, table = adjustment.model, adjusted_table(adjustment, links)
     scale, done = model.formula.scale, table.filter(pl.col("adjusted").is_not_null())
     shared = {
         "model": model,
@@ -64,7 +64,8 @@ def add_adjust(
         withheld=table["withheld"].sum(),
         extrapolated=table["extrapolated"].sum(),
         moves=done["change"].abs(),
-        clear=[t.factor for t in model.tests if t.p is not None and t.p < words.LEVEL],
+        clear=[t.factor for t in model.tests if words.is_clear(t.p)],
+        borderline=words.borderline_effects(model),
         plotted=len(effects),
         cautions=list(cautions(model)),
         **shared,
@@ -103,11 +104,11 @@ def _plotted(effects: Sequence[Effect]) -> list[Effect]:
     return [effect for effect in effects if effect in chosen]
 
 
-def _table(adjustment: Adjustment, links: Mapping[str, Any]) -> pl.DataFrame:
-    """The rows under fixed names, in the order of the courses' names."""
+def adjusted_table(adjustment: Adjustment, courses: Collection[str]) -> pl.DataFrame:
+    """The rows under fixed names, ordered by course. Names are spelt as in `courses`."""
     rows, course = adjustment.rows, _course_names(adjustment)
-    if links:
-        course = respelt(course, pl.Series(list(links), dtype=pl.String))
+    if courses:
+        course = respelt(course, pl.Series(list(courses), dtype=pl.String))
     return rows.select(
         *FIELDS,
         course=course,

@@ -8,6 +8,8 @@ from docimo.analysis.factors.kinds import Effect
 from docimo.reports.figures import rounded
 
 LEVEL = 0.05
+_BORDERLINE = (LEVEL / 2, LEVEL * 2)
+"""Between these p-values, a little more data could change the verdict."""
 _MOST_LEVELS = 3
 
 
@@ -50,6 +52,26 @@ def gains(effect: Effect, scale: RatingScale) -> tuple[float, float, float]:
     return -effect.points, -effect.high, -effect.low
 
 
+def is_clear(p: float | None) -> bool:
+    return p is not None and p < _BORDERLINE[0]
+
+
+def is_borderline(p: float | None) -> bool:
+    return p is not None and _BORDERLINE[0] <= p < _BORDERLINE[1]
+
+
+def borderline_effects(model: Model) -> list[str]:
+    """A sentence on each factor whose test is too close to call."""
+    sentences = []
+    for test in model.tests:
+        if is_borderline(test.p):
+            own = [effect for effect in model.effects if effect.factor == test.factor]
+            size = f": {_size(own[0], model.formula.scale)} points" if len(own) == 1 else ""
+            detail = _interval(own[0], model.formula.scale) if size else p_value(test.p)
+            sentences.append(f"The effect of {test.factor} is borderline{size} ({detail}).")
+    return sentences
+
+
 def findings(model: Model) -> list[tuple[str, str]]:
     """Each factor, and a sentence or two on what it is worth."""
     found = []
@@ -58,10 +80,15 @@ def findings(model: Model) -> list[tuple[str, str]]:
         if test.p is None:
             verdict = "Too few courses share its categories for a test"
         else:
-            verdict = "That is more than chance" if test.p < LEVEL else "That could be chance"
+            verdict = "That is more than chance" if is_clear(test.p) else "That could be chance"
+            if is_borderline(test.p):
+                verdict = "That is borderline"
             verdict = verdict if len(own) == 1 else verdict.replace("That", "As a whole, that")
             verdict += f" ({p_value(test.p)})"
-        found.append((test.factor, f"{_worth(own, model.formula.scale)}. {verdict}."))
+        worth = _worth(own, model.formula.scale)
+        if len(own) == 1:
+            worth += f" ({_interval(own[0], model.formula.scale)})"
+        found.append((test.factor, f"{worth}. {verdict}."))
     return found
 
 
@@ -78,9 +105,21 @@ def _worth(effects: Sequence[Effect], scale: RatingScale) -> str:
     return f"Against “{start}”, {parts}{rest}"
 
 
+def _size(effect: Effect, scale: RatingScale) -> str:
+    return rounded(abs(effect.points), digits(scale))
+
+
+def _interval(effect: Effect, scale: RatingScale) -> str:
+    """Of the effect's size. An end keeps the digit that shows on which side of zero it lies."""
+    ends = (effect.low, effect.high) if effect.points >= 0 else (-effect.high, -effect.low)
+    decimals = digits(scale)
+    low, high = (exact(e, 1) if abs(e) < 10**-decimals else rounded(e, decimals) for e in ends)
+    return f"95% interval {low} to {high}"
+
+
 def _change(effect: Effect, scale: RatingScale) -> str:
     gain = gains(effect, scale)[0]
-    size = rounded(abs(gain), digits(scale))
+    size = _size(effect, scale)
     return (
         f"{size} points {'better' if gain > 0 else 'worse'}"
         if size.strip("0.")

@@ -8,15 +8,16 @@ import polars as pl
 
 from docimo.analysis.adjust.cautions import cautions
 from docimo.analysis.adjust.fitting import fit_model
+from docimo.analysis.adjust.keys import is_safe_key, likely_name
 from docimo.analysis.adjust.model import Model
-from docimo.analysis.adjust.output import figures, holds_figures, input_columns, output_name
-from docimo.analysis.adjust.ratings import Ratings, note_gaps, read_ratings
+from docimo.analysis.adjust.output import figures, input_columns, output_name
+from docimo.analysis.adjust.ratings import Ratings, Rule, note_gaps, read_ratings
 from docimo.analysis.adjust.saved import load_model
 from docimo.analysis.adjust.spec import AdjustSpec
 from docimo.analysis.factors.design import Design, apply_factors
 from docimo.domain.errors import InputError
 from docimo.domain.provenance import InputFile
-from docimo.domain.text import Names
+from docimo.domain.text import Names, quoted
 from docimo.files.reading import Reading
 from docimo.files.table import ROW, matches
 from docimo.stats.rating_regression import Regression
@@ -47,20 +48,25 @@ class Adjustment:
         return list(dict.fromkeys(name for name in named if name))
 
 
-def adjust_rows(reading: Reading, spec: AdjustSpec) -> Adjustment:
+def adjust_rows(reading: Reading, spec: AdjustSpec, revealing: Rule | None = None) -> Adjustment:
+    """`revealing` finds more rows to withhold than those with too few respondents."""
     if isinstance(spec.model, Model):
-        return _applied(reading, spec, spec.model)
+        return _applied(reading, spec, spec.model, revealing)
     if spec.model is not None:
         model = load_model(spec.model)
         reading.inputs.append(InputFile.at(Path(spec.model)))
-        return _applied(reading, spec, model)
+        return _applied(reading, spec, model, revealing)
     assert spec.rating
-    ratings = read_ratings(reading, spec.rating, spec.scale, spec.respondents, spec.threshold)
+    ratings = read_ratings(
+        reading, spec.rating, spec.scale, spec.respondents, spec.threshold, revealing
+    )
     model, design, regression = fit_model(ratings, spec)
     return _adjustment(ratings, design, model, regression, spec.unit, spec.cluster)
 
 
-def _applied(reading: Reading, spec: AdjustSpec, model: Model) -> Adjustment:
+def _applied(
+    reading: Reading, spec: AdjustSpec, model: Model, revealing: Rule | None
+) -> Adjustment:
     """The model's own threshold and column of respondents hold unless others are given."""
 
     def present(column: str | None) -> str | None:
@@ -73,6 +79,7 @@ def _applied(reading: Reading, spec: AdjustSpec, model: Model) -> Adjustment:
         model.formula.scale,
         spec.respondents or present(model.respondents),
         model.min_answers if spec.min_answers is None else spec.min_answers,
+        revealing,
     )
     design = apply_factors(reading, ratings.rows.filter(ratings.usable), factors)
     used = ratings.usable
@@ -98,13 +105,23 @@ def _adjustment(
     for caution in cautions(model):
         reading.note(caution)
     factors = [factor.name for factor in design.factors]
-    keys = units or _likely_keys(ratings, factors, cluster)
+    keys, kept = units, [*units, cluster, ratings.respondents]
+    if not units:
+        name = likely_name(ratings, [*factors, cluster])
+        keys = [key for key in (name, cluster) if key]
+        if ratings.withheld.any():
+            if name and is_safe_key(ratings, name):
+                kept.insert(0, name)
+            reading.note(
+                f"Withheld rows keep only {quoted([key for key in kept if key])}. "
+                "Name the columns that identify a course with --unit to keep those."
+            )
 
     def named(columns: Sequence[str]) -> tuple[str, ...]:
         return tuple(output_name(column, reading.columns) for column in columns)
 
     return Adjustment(
-        rows=pl.DataFrame([*input_columns(ratings, design, units, cluster), *fields]),
+        rows=pl.DataFrame([*input_columns(ratings, design, kept), *fields]),
         model=model,
         regression=regression,
         rating=output_name(ratings.column, reading.columns),
@@ -114,19 +131,3 @@ def _adjustment(
         named=bool(units),
         lines=ratings.rows.get_column(ROW),
     )
-
-
-def _likely_keys(ratings: Ratings, factors: Sequence[str], cluster: str | None) -> list[str]:
-    """The first other column that looks like a course's name or code, and the cluster."""
-    head, used = ratings.rows.head(1000), {ratings.column, ratings.respondents, cluster, *factors}
-    others = (head.get_column(name) for name in ratings.reading.columns if name not in used)
-    course = (c.name for c in others if _names_courses(c))
-    return [name for name in (next(course, None), cluster) if name]
-
-
-def _names_courses(cells: pl.Series) -> bool:
-    """A name can recur from term to term. A number that recurs is more likely an age or a year."""
-    text = cells.cast(pl.String, strict=False)
-    if text.str.contains(r"\p{L}").any():
-        return text.n_unique() > max(len(text) / 8, min(len(text) - 1, 2))
-    return not text.has_nulls() and text.is_unique().all() and not holds_figures(text)

@@ -100,7 +100,7 @@ def _design(ratings: Ratings, spec: AdjustSpec) -> Design:
     if ratings.withheld.all():
         raise FitError(
             f"Every row is withheld: none has {counted(spec.threshold, 'answer')} in "
-            f"{ratings.respondents!r}. Check --respondents and --min-answers."
+            f"{ratings.respondents!r} that may be shown. Check --respondents and --min-answers."
         )
     _check_rows(ratings, ratings.usable & cells.complete, len(names))
     design = describe(cells, ratings.usable)

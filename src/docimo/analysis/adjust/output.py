@@ -10,7 +10,7 @@ from docimo.analysis.adjust.ratings import Ratings
 from docimo.analysis.factors.design import Design
 from docimo.analysis.factors.kinds import Numeric, spans
 from docimo.domain.arrays import Bools
-from docimo.domain.text import counted, quoted
+from docimo.domain.text import counted
 from docimo.files.numbers import read_numbers
 from docimo.stats.rating_regression import Regression
 from docimo.stats.wald import critical_value
@@ -18,7 +18,6 @@ from docimo.stats.wald import critical_value
 FIELDS = ("withheld", "expected", "adjusted", "outlier", "residual", "capped", "extrapolated")
 FAR = 0.2
 """A factor is far outside the fitted range when it passes it by this share of its width."""
-_FRACTION = r"^\s*[+\-−]?\d*[.,]\d*[1-9]\d*\s*%?\s*$|\d\s*%\s*$"
 
 
 def output_name(column: str, columns: Sequence[str]) -> str:
@@ -58,10 +57,8 @@ def figures(
     return [s.alias(n) for n, s in zip(FIELDS, (pl.Series(ratings.withheld), *spread), strict=True)]
 
 
-def input_columns(
-    ratings: Ratings, design: Design, unit: Sequence[str], cluster: str | None
-) -> list[pl.Series]:
-    """As they came, but with numbers as numbers, and no figure left in a withheld row."""
+def input_columns(ratings: Ratings, design: Design, kept: Sequence[str | None]) -> list[pl.Series]:
+    """As they came, but with numbers as numbers. A withheld row has only the columns `kept`."""
     reading, rows = ratings.reading, ratings.rows
     numeric = [f.name for f in design.factors if isinstance(f, Numeric)]
     parsed = [name for name in numeric if not rows.schema[name].is_numeric()]
@@ -72,38 +69,12 @@ def input_columns(
     columns |= {name: _whole(pl.Series(name, v, nan_to_null=True)) for name, v in numbers.items()}
     columns[ratings.column] = pl.Series(ratings.column, ratings.values, nan_to_null=True)
     if ratings.withheld.any():
-        for name in _revealing(ratings, design, unit, cluster):
+        for name in set(columns) - set(kept):
             emptied = pl.when(~pl.Series(ratings.withheld)).then(columns[name])
             columns[name] = pl.select(emptied).to_series()
     for name in set(FIELDS) & set(columns):
         reading.note(f"The input column {name!r} is now {output_name(name, reading.columns)!r}.")
     return [cells.alias(output_name(name, reading.columns)) for name, cells in columns.items()]
-
-
-def holds_figures(cells: pl.Series) -> bool:
-    """Whether a column has fractions or percentages, as means do and keys do not."""
-    return bool(cells.cast(pl.String, strict=False).str.contains(_FRACTION).any())
-
-
-def _revealing(
-    ratings: Ratings, design: Design, unit: Sequence[str], cluster: str | None
-) -> list[str]:
-    """The columns to empty in withheld rows: another mean would expose the class just as well."""
-    reading, factors = ratings.reading, [factor.name for factor in design.factors]
-    settled = {*unit, cluster, ratings.respondents, ratings.column}
-    others = [name for name in reading.columns if name not in settled]
-    emptied = [ratings.column] + [
-        name
-        for name in others
-        if (unit and name not in factors) or holds_figures(ratings.rows.get_column(name))
-    ]
-    if not unit and (unnamed := [name for name in others if name not in factors]):
-        copied = [name for name in unnamed if name not in emptied]
-        reading.note(
-            f"Withheld rows lose {quoted(emptied)}{f' and keep {quoted(copied)}' if copied else ''}"
-            ". Name the columns that identify a course with --unit to keep only those."
-        )
-    return emptied
 
 
 def _whole(numbers: pl.Series) -> pl.Series:

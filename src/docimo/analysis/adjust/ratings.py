@@ -1,6 +1,7 @@
 """The table of course means: its ratings, and which of its rows may be shown."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -30,8 +31,17 @@ class Ratings:
         return ~np.isnan(self.values) & ~self.withheld
 
 
+Rule = Callable[[Ratings], Bools]
+"""Finds the rows that would give away answers which are withheld elsewhere."""
+
+
 def read_ratings(
-    reading: Reading, column: str, scale: RatingScale, respondents: str | None, min_answers: int
+    reading: Reading,
+    column: str,
+    scale: RatingScale,
+    respondents: str | None,
+    min_answers: int,
+    revealing: Rule | None,
 ) -> Ratings:
     find = reading.tables[0].find
     column, respondents = find(column), respondents and find(respondents)
@@ -68,7 +78,14 @@ def read_ratings(
             f"Withheld, and left out of the model: {counted(int(withheld.sum()), 'row')} with "
             f"fewer than {counted(min_answers, 'answer')}{unknown}."
         )
-    return Ratings(reading, rows, column, values, respondents, answers, withheld)
+    ratings = Ratings(reading, rows, column, values, respondents, answers, withheld)
+    if revealing and (more := revealing(ratings) & ~withheld).any():
+        reading.note(
+            f"Withheld, and left out of the model: {counted(int(more.sum()), 'row')} whose mean "
+            "would give away answers that this report withholds."
+        )
+        return replace(ratings, withheld=withheld | more)
+    return ratings
 
 
 def note_gaps(ratings: Ratings, used: Bools) -> None:

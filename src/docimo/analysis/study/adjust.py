@@ -1,6 +1,7 @@
 """A study's [adjust] section: a table of course means, and what to take out of them."""
 
 from dataclasses import replace
+from functools import partial
 
 from pydantic import Field
 
@@ -9,6 +10,7 @@ from docimo.analysis.adjust.model import Method
 from docimo.analysis.adjust.output import FIELDS
 from docimo.analysis.adjust.spec import AdjustSpec
 from docimo.analysis.study.courses import Courses
+from docimo.analysis.study.means import revealing_means
 from docimo.analysis.study.sections import Columns, Files, FileSection, Policy
 from docimo.domain.errors import InputError
 from docimo.files.reading import Reading
@@ -54,7 +56,8 @@ def run_adjust(
         min_answers=policy.min_answers,
         model=section.model[0] if section.model else None,
     )
-    done = adjust_rows(reading, spec)
+    revealing = partial(revealing_means, courses, course, term) if courses else None
+    done = adjust_rows(reading, spec, revealing)
     # A study's report is handed on, so it carries no column that the section does not name.
     rows = done.rows.select(*done.columns, *FIELDS)
     return replace(done, rows=rows, term=done.keys[len(course) :])

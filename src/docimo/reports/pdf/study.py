@@ -3,13 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-import polars as pl
-
 from docimo.analysis.adjust.adjustment import Adjustment
 from docimo.analysis.study.careers import CourseCareers
 from docimo.analysis.study.evaluation import Evaluation
 from docimo.analysis.study.fair import StudyFair
 from docimo.reports import adjust_words
+from docimo.reports.adjust import adjusted_table
 from docimo.reports.cards import Cards, rows_by
 from docimo.reports.figures import rounded
 from docimo.reports.folder import file_names
@@ -28,7 +27,7 @@ def study_documents(evaluation: Evaluation, cards: Cards | None) -> list[Documen
     for_teacher = dict(_fair(fair)) if fair and fair.taught is not None else {}
     for course, added in (
         *(_fair(fair) if fair and fair.taught is None else ()),
-        *(_adjusted(evaluation.adjust) if evaluation.adjust else ()),
+        *(_adjusted(evaluation.adjust, cards) if evaluation.adjust else ()),
         *(_careers(evaluation.careers) if evaluation.careers else ()),
     ):
         for_course[course] += added
@@ -53,22 +52,21 @@ def _fair(fair: StudyFair) -> Additions:
         yield row[fairness.keys.columns[0]], fair_blocks(row, fairness.spec.noun, fairness.factors)
 
 
-def _adjusted(adjustment: Adjustment) -> Additions:
-    keys = [key for key in adjustment.keys if key != adjustment.term]
-    if not (keys and adjustment.named):
+def _adjusted(adjustment: Adjustment, cards: Cards | None) -> Additions:
+    if not adjustment.named:
         return
     scale = adjustment.model.formula.scale
-    figures, digits = (adjustment.rating, "expected", "adjusted"), adjust_words.digits(scale)
+    figures, digits = ("raw", "expected", "adjusted"), adjust_words.digits(scale)
     about = (
         f"Ratings run from {scale.best:g} (best) to {scale.worst:g} (worst). The expected rating "
         f"is the usual one for the same {', '.join(adjustment.factors)}, and the adjusted rating "
         "is what this one would be if those were average. Adjusting for a factor also removes "
         "real differences that go with it."
     )
-    named = adjustment.rows.with_columns(pl.concat_str(keys, separator=" · ").alias(" name"))
-    for name, runs in rows_by(named.drop_nulls(" name"), " name").items():
+    named = adjusted_table(adjustment, cards.courses if cards else ())
+    for name, runs in rows_by(named, "course").items():
         rows = (
-            [str(run.get(adjustment.term or "") or number)]
+            [str(run["term"] or number)]
             + (["withheld"] * 3 if run["withheld"] else [rounded(run[f], digits) for f in figures])
             for number, run in enumerate(runs, start=1)
         )
