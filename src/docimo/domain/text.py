@@ -15,6 +15,11 @@ def fold(name: str) -> str:
     return re.sub(r"[\s_]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
+def unaccented(text: str) -> str:
+    letters = unicodedata.normalize("NFD", text)
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
 def listed(names: str | Iterable[object] | None) -> list[str]:
     """Split at commas. Double quotes protect a comma inside one name."""
     if isinstance(names, str):

@@ -1,20 +1,20 @@
 """Dates as people write them. A time of day after the date is ignored."""
 
 import re
+import tomllib
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date, timedelta
+from functools import cache
+from importlib.resources import files
 
 import polars as pl
 
 from docimo.domain.errors import InputError
 from docimo.domain.keys import clean
+from docimo.domain.text import unaccented
 from docimo.files.reading import Reading
 
-_MONTHS = (
-    *("jan gen jän", "feb", "mar mär mrz", "apr", "may mag mai", "jun giu", "jul lug"),
-    *("aug ago", "sep set", "oct ott okt", "nov", "dec dic dez"),
-)
-_MONTH = {name: month for month, names in enumerate(_MONTHS, start=1) for name in names.split()}
 _MISSING = ["na", "n/a", "nat", "nan", "null", "none", "-", "–"]
 _TIME = r"(?i)(,? |T)[0-9]{1,2}:[0-9]{2}.*$"
 _SPREADSHEET_DAY_0 = date(1899, 12, 30)
@@ -68,11 +68,10 @@ def _parts(text: str, order: str) -> tuple[str, str, str]:
     if compact := re.fullmatch(r"(\d{4})(\d\d)(\d\d)", text):
         return compact[1], compact[2], compact[3]
     numbers = re.findall(r"\d+", text)
-    named = [_MONTH[word[:3]] for word in re.findall(r"[^\W\d]+", text) if word[:3] in _MONTH]
-    if named:
+    if month := _named_month(text):
         first, second = numbers
         year, day = (first, second) if len(first) == 4 else (second, first)
-        return year, str(named[-1]), day
+        return year, str(month), day
     if not re.fullmatch(r"[\d\s./-]+", text):
         raise ValueError(text)
     first, second, third = numbers
@@ -80,6 +79,28 @@ def _parts(text: str, order: str) -> tuple[str, str, str]:
         return first, second, third
     # Nobody who puts the month first writes dots.
     return (third, second, first) if order == "dmy" or "." in text else (third, first, second)
+
+
+def _named_month(text: str) -> int | None:
+    months = _months()
+    words = [word for word in re.findall(r"[^\W\d]+", unaccented(text)) if word in months]
+    if len(words) > 1 and "mar" in words:
+        # It is also short for Tuesday in French, Italian and Spanish.
+        words.remove("mar")
+    return months[words[0]] if len(words) == 1 else None
+
+
+@cache
+def _months() -> dict[str, int]:
+    """Each name and abbreviation that means only one month. So "jui" is not among them."""
+    languages = tomllib.loads(files("docimo.files").joinpath("months.toml").read_text("utf-8"))
+    meanings = defaultdict(set)
+    for year in languages.values():
+        for month, names in enumerate(year, start=1):
+            for name in unaccented(names.lower()).split():
+                for length in range(3, len(name) + 1):
+                    meanings[name[:length]].add(month)
+    return {name: months.pop() for name, months in meanings.items() if len(months) == 1}
 
 
 def _without_time(cells: pl.Series) -> pl.Series:
