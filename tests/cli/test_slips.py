@@ -25,7 +25,7 @@ def test_a_slip_in_a_flag(cli, answers, flags, remedy):
 
 @pytest.mark.parametrize(
     ("line", "name"),
-    [("report", "STUDY"), ("careers a.csv", "--passed"), ("score --unit", "--unit")],
+    [("report", "STUDY"), ("careers a.csv --passed", "--passed"), ("score --unit", "--unit")],
 )
 def test_a_missing_value_is_named(cli, line, name):
     refusal = cli(*line.split()).refusal

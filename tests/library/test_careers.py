@@ -32,9 +32,31 @@ def test_without_censoring_the_indexes_are_those_of_the_counts(counts):
     assert careers(days).rows.select(fields).row(0) == pytest.approx(expected)
 
 
-def test_a_year_is_365_and_a_quarter_days():
-    shares = careers([365, 366, 730, 731, 1096]).rows["passed_within"][0]
-    assert shares.to_list() == pytest.approx([0.2, 0.6, 0.8])
+def test_a_leap_day_does_not_change_a_score(cases):
+    rows = docimo.careers(cases / "anniversary.csv", as_of="2025-09-30", **COLUMNS).rows
+    assert rows["sdi"].to_list() == pytest.approx([200 / 3] * 2)
+
+
+@pytest.mark.parametrize(
+    ("start", "years", "last_day"),
+    [
+        ("2019-10-01", 1, "2020-09-30"),
+        ("2021-10-01", 1, "2022-09-30"),
+        ("2020-02-29", 1, "2021-02-28"),
+        ("2020-02-29", 4, "2024-02-28"),
+        ("2019-03-01", 1, "2020-02-29"),
+        ("2019-01-01", 3, "2021-12-31"),
+        ("2021-01-15", 0.5, "2021-07-14"),
+        ("2020-08-31", 0.5, "2021-02-28"),
+        ("2019-10-01", 1.25, "2020-12-31"),
+        ("2021-01-01", 0.1, "2021-02-07"),
+    ],
+)
+def test_years_end_on_the_anniversary(start, years, last_day):
+    passes = [date.fromisoformat(last_day) + timedelta(days=late) for late in (0, 1, 1, 1, 1)]
+    frame = pl.DataFrame({"course": "A", "student": range(5), "started": start, "passed": passes})
+    rows = docimo.careers(frame, as_of="2025-01-01", years=years, **COLUMNS).rows
+    assert rows["sdi"][0] == pytest.approx(20)
 
 
 def test_repeated_rows_are_one_student_from_first_start_to_first_pass():
@@ -104,13 +126,29 @@ def test_the_careers_of_a_few_early_students_are_not_shown(early):
     assert (row["sdi_min"], row["sdi_max"]) == (0, 100)
 
 
+@pytest.mark.parametrize("fifth", [None, date(2018, 9, 1), date(2019, 6, 1)])
+def test_no_share_rests_on_the_last_of_five_early_students(fifth):
+    frame = pl.DataFrame(
+        {
+            "course": "A",
+            "student": range(30),
+            "started": [START] * 5 + [date(2024, 7, 1)] * 25,
+            "passed": [date(2018, 2, 1)] * 4 + [fifth] + [date(2024, 8, 1)] * 5 + [None] * 20,
+        }
+    )
+    row = docimo.careers(frame, as_of="2025-01-01", **COLUMNS).rows.row(0, named=True)
+    assert (row["passed_within"], row["sdi"]) == ([None] * 3, None)
+    assert (row["sdi_min"], row["sdi_max"]) == pytest.approx((30, 100))
+
+
 def test_enough_early_students_settle_the_shares():
     assert staggered(5, recent=20).rows["passed_within"][0].to_list() == [0, 1, 1]
 
 
 def test_an_as_of_date_long_after_the_file_ends_is_questioned():
-    assert "ends on 2018-01-11, over a year before" in careers([10] * 5).notes[-1]
-    assert len(careers([10] * 5, as_of="2018-12-31").notes) == 1
+    days = [10] * 4 + [None]
+    assert "ends on 2018-01-11, over a year before" in careers(days).notes[-1]
+    assert len(careers(days, as_of="2018-12-31").notes) == 1
 
 
 def test_the_printed_table_shows_a_range_only_where_there_is_one():

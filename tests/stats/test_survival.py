@@ -22,3 +22,24 @@ def test_a_cut_is_unknown_until_someone_reaches_it_or_all_have_passed():
     found = passed_within(group, days, np.array([True, False, True, True]), [10, 20])
     assert found.share.T.tolist() == [[0.5, 0.5], [0.5, 1]]
     assert found.known.T.tolist() == [[True, False], [True, True]]
+
+
+def test_a_share_is_known_exactly_where_no_student_moves_it_by_over_a_fifth():
+    random, cut, group = np.random.default_rng(2), 20, np.zeros(12, dtype=int)
+    verdicts = []
+    for _ in range(60):
+        followed = np.r_[30, 30, random.integers(1, 30, 10)]
+        to_pass = np.r_[99, random.integers(1, 60, 11)]
+
+        def estimate(to_pass, threshold=1, followed=followed):
+            days = np.minimum(to_pass, followed)
+            return passed_within(group, days, to_pass <= followed, [cut], threshold)
+
+        share, moves = estimate(to_pass).share.item(), []
+        for student in range(12):
+            for outcome in (0, cut - 1, 99):
+                other = np.where(np.arange(12) == student, outcome, to_pass)
+                moves.append(abs(estimate(other).share.item() - share))
+        verdicts.append(estimate(to_pass, threshold=5).known.item())
+        assert verdicts[-1] == (max(moves) <= 0.2 + 1e-9)
+    assert set(verdicts) == {True, False}

@@ -2,6 +2,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from docimo.web.catalogue.models import Term
+from docimo.web.evidence.careers import stored_careers
 from docimo.web.evidence.models import Careers, Survey, SurveyRun
 from docimo.web.questionnaires.definition import template
 from docimo.web.uploads.models import Upload
@@ -71,6 +72,30 @@ def test_counted_outcomes_are_careers_too(office, term):
     confirm(office, path, {"course": "code", "passed": "passed", "not_passed": "failed"})
     publish(term[0])
     assert card(term[1]["LAW2"])["exams"]["passed_within"] == [0.75]
+
+
+def test_an_exam_log_is_asked_what_passes_and_says_what_counted(office, term, cases):
+    text = (cases / "attempt_log.csv").read_text().replace("ALG", "LAW2")
+    path = upload(office, "careers", text.replace("yes", "28").replace(",no", ",RIT"))
+    assert "This is needed for an exam log" in words(office.get(path))
+    fields = DATED | {"attempted": "exam date", "result": "passed", "passing": ">=18"}
+    assert "or to “Results that do not pass”" in words(office.post(path, fields))
+    fields["failing"] = "rit"
+    assert "Counted as not passed: 'RIT'" in words(office.post(path, fields))
+    confirm(office, path, fields)
+    publish(term[0])
+    assert card(term[1]["LAW2"])["exams"]["passed_within"] == pytest.approx([0.2, 0.5, 0.5])
+
+
+def test_kept_careers_meet_a_campaigns_higher_threshold(office, term):
+    recent = "".join(f"LAW2,R{k},2022-07-01,\n" for k in range(12))
+    labels = {term[1]["LAW2"].run.course_id: "LAW2"}
+    early = "".join(f"LAW2,E{k},2020-01-01,\n" for k in range(4))
+    confirm(office, upload(office, "careers", CAREERS + recent + early), DATED)
+    usual, strict = (stored_careers(labels, least)[0].row(0, named=True) for least in (5, 10))
+    assert usual["sdi"] == pytest.approx(25)
+    assert (strict["sdi"], strict["passed_within"]) == (None, pytest.approx([0.25, None, None]))
+    assert (strict["sdi_min"], strict["sdi_max"]) == pytest.approx((25, 75))
 
 
 def test_a_faulty_file_changes_nothing_and_names_its_row(office, term):

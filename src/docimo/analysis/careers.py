@@ -8,6 +8,8 @@ from datetime import date
 import numpy as np
 import polars as pl
 
+from docimo.analysis.career_dates import PASSED, STARTED, Attempts, from_log, from_passes
+from docimo.analysis.exam_results import Results
 from docimo.analysis.grouping import check_free, grouped
 from docimo.analysis.withholding import enough
 from docimo.domain.arrays import Bools, Floats, Ints
@@ -16,26 +18,38 @@ from docimo.domain.keys import clean
 from docimo.domain.scales import MAX_POINTS, default_values
 from docimo.domain.tally import sum_by
 from docimo.domain.text import Names, counted, listed
-from docimo.files.dates import given_date, read_dates
+from docimo.files.dates import given_date
 from docimo.files.numbers import read_tallies
 from docimo.files.reading import Reading
 from docimo.stats import indexes
-from docimo.stats.survival import passed_within
+from docimo.stats.survival import ROUNDING, passed_within
 
-DAYS_A_YEAR = 365.25
 FIELDS = ("n", "withheld", "passed_within", "letter", "mbi", "sdi", "qbi", "sdi_min", "sdi_max")
+SUPPORT = " support"
+"""For each cut, the highest threshold under which its share is sure to stay known."""
+_MONTH = 31
+_YEAR = 12 * _MONTH
 
 
 @dataclass(frozen=True)
 class CareerSpec:
-    """Dates of individual careers or, with `not_passed`, counts. See `docimo.careers`."""
+    """Dates of passes, an exam log or, with `not_passed`, counts. See `docimo.careers`."""
 
-    passed: str
+    passed: str | None = None
     student: str | None = None
     started: str | None = None
     as_of: date | str | None = None
     years: str | Sequence[float] = (1, 2, 3)
     not_passed: Names | None = None
+    attempted: str | None = None
+    result: str | None = None
+    passing: Results | None = None
+    failing: Results | None = None
+
+    @property
+    def is_log(self) -> bool:
+        settings = (self.attempted, self.result, self.passing, self.failing)
+        return any(setting is not None for setting in settings)
 
     def cuts(self) -> list[float]:
         """In years; none for counted outcomes."""
@@ -54,80 +68,127 @@ class CareerSpec:
 def career_rows(
     reading: Reading, spec: CareerSpec, unit: Sequence[str], min_answers: int
 ) -> pl.DataFrame:
+    """A row for each unit, with its keys and FIELDS."""
+    return supported_rows(reading, spec, unit, min_answers).drop(SUPPORT)
+
+
+def supported_rows(
+    reading: Reading, spec: CareerSpec, unit: Sequence[str], min_answers: int
+) -> pl.DataFrame:
+    """The same with SUPPORT, for figures that are kept and may meet a higher threshold later."""
     check_free(unit, FIELDS)
-    if spec.not_passed is not None:
-        return _outcomes(reading, spec, unit, min_answers)
-    if not (spec.student and spec.started and spec.as_of):
+    if spec.is_log and (spec.passed or spec.not_passed is not None):
         raise InputError(
-            "Careers need the student, the start and the date up to which the file is complete "
-            "(--student, --started, --as-of). For counted outcomes, name --not-passed instead."
+            "An exam log (--attempted, --result, --passing) takes neither --passed nor "
+            "--not-passed. Give one kind or the other."
+        )
+    if spec.not_passed is not None:
+        rows = _outcomes(reading, spec, unit, min_answers)
+        return rows.with_columns(pl.concat_list("n").alias(SUPPORT))
+    if not (spec.student and spec.as_of):
+        raise InputError(
+            "Careers need the student and the date up to which the file is complete "
+            "(--student, --as-of). For counted outcomes, name --passed and --not-passed instead."
         )
     as_of, cuts = given_date(spec.as_of, "The as-of date"), spec.cuts()
-    rows = reading.collect([*unit, spec.student, spec.started, spec.passed])
-    data = grouped(reading, _begun(reading, rows, spec.started, spec.passed, as_of), unit)
+    attempts = _attempts(reading, spec, [*unit, spec.student], as_of)
+    data = grouped(reading, attempts.rows, unit)
     student = clean(data.rows.get_column(spec.student))
     if student.has_nulls():
         index = student.is_null().arg_max() or 0
         raise reading.fault(data.rows, index, spec.student, "name the student.")
 
     careers = (
-        data.rows.select(" started", " passed", group=data.group, student=student)
+        data.rows.select(STARTED, PASSED, group=data.group, student=student)
         .group_by("group", "student")
         .min()
     )
     if repeats := data.rows.height - careers.height:
         reading.note(f"{counted(repeats, 'further attempt')} joined the same student's first.")
-    group, days, passed = (c.to_numpy() for c in _observed(careers, as_of, min_answers))
-    estimate = passed_within(group, days, passed, [cut * DAYS_A_YEAR for cut in cuts])
-    return _indexes(data.keys, np.bincount(group), estimate.share, estimate.known, min_answers)
+    rows = _estimated(data.keys, careers, as_of, cuts, min_answers)
+    if not rows["withheld"].all():
+        for note in attempts.notes:
+            reading.note(note)
+    return rows
 
 
-def _observed(careers: pl.DataFrame, as_of: date, min_answers: int) -> list[pl.Series]:
-    """Each career's group, its days, and whether they end in a pass.
+def under_threshold(rows: pl.DataFrame, keys: Sequence[str], min_answers: int) -> pl.DataFrame:
+    """Shown rows of `supported_rows`, without the shares that a higher threshold makes unknown."""
+    share = np.array(rows["passed_within"].to_list(), dtype=float).T
+    support = np.array(rows[SUPPORT].to_list()).T
+    known = ~np.isnan(share) & (support >= min_answers)
+    reached = np.maximum.accumulate(np.where(known, share, 0))
+    return _indexes(rows.select(keys), rows["n"].to_numpy(), reached, known, min_answers)
 
-    A group is followed only as long as `min_answers` of its students could be, unless all have
-    passed. Otherwise its late shares would be the careers of its few earliest students.
+
+def _attempts(reading: Reading, spec: CareerSpec, career: Sequence[str], as_of: date) -> Attempts:
+    if not spec.is_log:
+        if not (spec.started and spec.passed):
+            raise InputError(
+                "Name the dates of the start and the pass (--started, --passed). For a log with "
+                "a row for each attempt, give --attempted, --result and --passing instead."
+            )
+        return from_passes(reading, career, spec.started, spec.passed, as_of)
+    if not (spec.attempted and spec.result) or spec.passing is None or spec.passing in ("", []):
+        raise InputError(
+            "An exam log needs the attempt's date (--attempted), its result (--result) and the "
+            "results that pass (--passing), such as yes or >=18. What passes is never guessed."
+        )
+    return from_log(
+        reading,
+        career,
+        started=spec.started,
+        attempted=spec.attempted,
+        result=spec.result,
+        passing=spec.passing,
+        failing=spec.failing,
+        as_of=as_of,
+    )
+
+
+def _estimated(
+    keys: pl.DataFrame, careers: pl.DataFrame, as_of: date, cuts: Sequence[float], min_answers: int
+) -> pl.DataFrame:
+    """A group is followed only as long as `min_answers` of its students could be.
+
+    Otherwise its late shares would be the careers of its few earliest students. That cannot
+    happen where all have passed.
     """
-    followed = (pl.lit(as_of) - pl.col(" started")).dt.total_days()
-    to_pass = (pl.col(" passed") - pl.col(" started")).dt.total_days()
+    followed = _calendar_day(pl.lit(as_of)) - _calendar_day(pl.col(STARTED))
+    to_pass = _calendar_day(pl.col(PASSED)) - _calendar_day(pl.col(STARTED))
+    careers = careers.select("group", followed=followed, to_pass=to_pass)
+    followed, to_pass = pl.col("followed"), pl.col("to_pass")
     all_passed = (to_pass <= followed).fill_null(False).all().over("group")
     horizon = followed.top_k(max(min_answers, 1)).min().over("group")
     end = pl.when(all_passed).then(followed).otherwise(pl.min_horizontal(followed, horizon))
-    return careers.select(
-        "group", days=pl.min_horizontal(to_pass, end), passed=(to_pass <= end).fill_null(False)
-    ).get_columns()
+    observed = careers.select(
+        "group",
+        days=pl.min_horizontal(to_pass, end),
+        passed=(to_pass <= end).fill_null(False),
+        reach=pl.when(all_passed).then(math.inf).otherwise(followed),
+    )
+    group, days, passed, reach = (column.to_numpy() for column in observed)
+    limits = [round(cut * _YEAR, 6) for cut in cuts]
+    estimate = passed_within(group, days, passed, limits, min_answers)
+    rows = _indexes(keys, np.bincount(group), estimate.share, estimate.known, min_answers)
+    reaching = [np.bincount(group, reach >= limit) for limit in limits]
+    support = np.minimum(reaching, (1 + ROUNDING) / estimate.weight).astype(np.int64)
+    return rows.with_columns(pl.Series(SUPPORT, support.T).arr.to_list())
 
 
-def _begun(
-    reading: Reading, rows: pl.DataFrame, started: str, passed: str, as_of: date
-) -> pl.DataFrame:
-    """The attempts begun by the as-of date, with their dates checked."""
-    starts, passes = read_dates(reading, rows, [started, passed])
-    if starts.has_nulls():
-        raise reading.fault(rows, starts.is_null().arg_max() or 0, started, "give the start date.")
-    if (early := passes < starts).any():
-        index = early.arg_true()[0]
-        problem = (
-            f"the pass on {passes[index]} is before the start on {starts[index]}. Correct one."
-        )
-        raise reading.fault(rows, index, passed, problem)
-    if (starts > as_of).all():
-        raise InputError(f"{reading.name}: nobody had started by the as-of date, {as_of}.")
-    last = pl.concat([starts, passes]).drop_nulls().sort()[-1]
-    if (as_of - last).days > DAYS_A_YEAR:
-        reading.note(
-            f"{reading.name} ends on {last}, over a year before the as-of date, {as_of}. Check "
-            "that date: it says that nobody passed in between."
-        )
-    rows = rows.with_columns(starts.alias(" started"), passes.alias(" passed"))
-    return reading.keep(rows, starts <= as_of, "begun after the as-of date")
+def _calendar_day(day: pl.Expr) -> pl.Expr:
+    """A count of days in which every month is equally long, so that every anniversary is too.
+
+    A year from 29 February is thus complete on 1 March, where there is no leap day.
+    """
+    return day.dt.year() * _YEAR + day.dt.month().cast(pl.Int32) * _MONTH + day.dt.day()
 
 
 def _outcomes(
     reading: Reading, spec: CareerSpec, unit: Sequence[str], min_answers: int
 ) -> pl.DataFrame:
     failing = reading.names(spec.not_passed)
-    columns = reading.names([spec.passed, *failing])
+    columns = reading.names([spec.passed or "", *failing])
     if not failing or len(columns) <= len(failing):
         raise InputError("Name different columns for those who passed and those who did not.")
     data = grouped(reading, reading.collect([*unit, *columns]), unit)

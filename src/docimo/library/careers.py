@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from docimo.analysis.careers import CareerSpec, career_rows
+from docimo.analysis.exam_results import Results
 from docimo.analysis.grouping import FILE_UNIT
 from docimo.analysis.withholding import MIN_ANSWERS
 from docimo.domain.text import Names
@@ -56,10 +57,14 @@ class Careers(Result):
 def careers(
     data: Data,
     *,
-    passed: str,
+    passed: str | None = None,
     unit: Names | None = None,
     student: str | None = None,
     started: str | None = None,
+    attempted: str | None = None,
+    result: str | None = None,
+    passing: Results | None = None,
+    failing: Results | None = None,
     as_of: date | str | None = None,
     years: str | Sequence[float] = (1, 2, 3),
     not_passed: Names | None = None,
@@ -75,6 +80,13 @@ def careers(
         column that counts those who passed.
     student, started
         The columns that name the student and date the attempt's start.
+    attempted, result
+        For an exam log, in place of `passed`: the columns with each attempt's date and result.
+        Without `started`, a student's clock runs from their first attempt.
+    passing
+        The results that pass, and rules on numbers: ["yes"], [">=18", "idoneo"] or "1.0..4.0".
+    failing
+        The results that do not pass, where `passing` leaves that open.
     as_of
         The date up to which the file is complete. Students yet to pass are censored there.
     years
@@ -82,7 +94,18 @@ def careers(
     not_passed
         For outcomes that are already counted: the columns that count everybody else.
     """
-    spec = CareerSpec(passed, student, started, as_of, years, not_passed)
+    spec = CareerSpec(
+        passed=passed,
+        student=student,
+        started=started,
+        as_of=as_of,
+        years=years,
+        not_passed=not_passed,
+        attempted=attempted,
+        result=result,
+        passing=passing,
+        failing=failing,
+    )
     reading = Reading(data, where)
     units = reading.names(unit)
     rows = career_rows(reading, spec, units, min_answers)

@@ -7,21 +7,32 @@ import numpy as np
 
 from docimo.domain.arrays import Bools, Floats, Ints
 
+ROUNDING = 1e-8
+"""A weight may exceed its limit by this part, so that exactly a fifth stays a fifth."""
+
 
 @dataclass(frozen=True)
 class PassedWithin:
-    """Both are cut × group."""
+    """All are cut × group."""
 
     share: Floats
     """Where it is not known, the share reached when observation ends: a lower bound."""
     known: Bools
+    weight: Floats
+    """The most by which one student's outcome would move a known share."""
 
 
-def passed_within(group: Ints, days: Ints, passed: Bools, cuts: Sequence[float]) -> PassedWithin:
+def passed_within(
+    group: Ints, days: Ints, passed: Bools, cuts: Sequence[float], threshold: int = 1
+) -> PassedWithin:
     """The share of each group that passes in under each cut, in days.
 
     A student who has not passed is censored at `days`, and is still at risk on that day.
     Groups are numbered from 0 without gaps.
+
+    Each student starts with a weight of 1/n, and a censored one hands theirs on to those still at
+    risk. A pass adds its student's weight to the share. So observation ends where that weight
+    exceeds 1/`threshold`.
     """
     span = int(days.max()) + 1
     moments, moment, leaving = np.unique(
@@ -29,11 +40,25 @@ def passed_within(group: Ints, days: Ints, passed: Bools, cuts: Sequence[float])
     )
     owner, day = np.divmod(moments, span)
     starts = np.flatnonzero(np.diff(owner, prepend=-1))
-    up_to_group_end = np.cumsum(np.bincount(group))[owner]
-    at_risk = up_to_group_end - (np.cumsum(leaving) - leaving)
-    surviving = 1 - np.bincount(moment, passed) / at_risk
+    sizes = np.bincount(group)
+    at_risk = np.cumsum(sizes)[owner] - (np.cumsum(leaving) - leaving)
+    passes = np.bincount(moment, passed)
+
+    staying = at_risk - leaving
+    growth = np.log(np.where(staying > 0, (at_risk - passes) / np.maximum(staying, 1), 1))
+    grown = np.cumsum(growth) - growth
+    weight = np.exp(grown - grown[starts][owner]) / sizes[owner]
+    observed = weight * threshold <= 1 + ROUNDING
 
     limit = np.asarray(cuts)[:, None]
-    survival = np.multiply.reduceat(np.where(day < limit, surviving, 1), starts, axis=1)
+    surviving = np.where(observed & (day < limit), 1 - passes / at_risk, 1)
+    survival = np.multiply.reduceat(surviving, starts, axis=1)
+    # A moment's weight holds on the days since the moment before, and the last day on which a
+    # pass counts is the one before the cut.
+    day_before = np.roll(day, 1)
+    day_before[starts] = -1
+    heaviest = np.maximum.reduceat(np.where(day_before < limit - 1, weight, 0), starts, axis=1)
+    heaviest = np.maximum(heaviest, 1 / sizes)
     followed = np.maximum.reduceat(day, starts) >= limit
-    return PassedWithin(1 - survival, followed | (survival == 0))
+    known = (followed | (survival == 0)) & (heaviest * threshold <= 1 + ROUNDING)
+    return PassedWithin(1 - survival, known, heaviest)

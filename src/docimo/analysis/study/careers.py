@@ -18,13 +18,17 @@ from docimo.files.reading import Reading
 
 class CareersSection(FileSection):
     course: Columns
-    passed: str
+    passed: str | None = None
     term: Columns | None = None
     student: str | None = None
     started: str | None = None
     as_of: date | str | None = None
     years: Sequence[float] = (1, 2, 3)
     not_passed: Columns | None = None
+    attempted: str | None = None
+    result: str | None = None
+    passing: str | list[str] | None = None
+    failing: str | list[str] | None = None
 
 
 @dataclass(frozen=True)

@@ -39,9 +39,15 @@ class CareersForm(ColumnsForm):
         "passed": Column(
             "Date of the pass, or the number who passed",
             "passed(on)?|passdate|datepassed|superato|promossi|bestanden",
-            required=True,
         ),
+        "attempted": Column(
+            "Date of the attempt, in an exam log",
+            "attempted|(exam|attempt)date|data(esame|appello)|prüfungsdatum",
+        ),
+        "result": Column("Result of the attempt", "result|grade|mark|esito|voto|note|ergebnis"),
     }
+    passing = _text("Results that pass", "Such as yes, or A, B, C, or >=18, or 1.0..4.0.")
+    failing = _text("Results that do not pass", "Only those that the preview asks about.")
     as_of = forms.DateField(
         label="The file is complete up to",
         required=False,
@@ -56,9 +62,21 @@ class CareersForm(ColumnsForm):
     )
 
     def clean(self) -> None:
-        for name in () if self.cleaned_data.get("not_passed") else ("student", "started", "as_of"):
-            if not self.cleaned_data.get(name) and name not in self.errors:
-                self.add_error(name, "This is needed, unless the file holds counts.")
+        given = self.cleaned_data
+        if given.get("not_passed"):
+            needed, kind = ["passed"], "counts"
+        elif given.get("passing") or given.get("attempted"):
+            needed, kind = ["student", "attempted", "result", "passing", "as_of"], "an exam log"
+        else:
+            needed, kind = ["student", "started", "passed", "as_of"], "dates of passes"
+        for name in needed:
+            if not given.get(name) and name not in self.errors:
+                self.add_error(name, f"This is needed for {kind}.")
+        # A guessed column that this kind of file does not use must not stand in the way.
+        for name in (
+            ["passed"] if "passing" in needed else ["attempted", "result", "passing", "failing"]
+        ):
+            given.pop(name, None)
 
 
 class SurveyForm(ColumnsForm):
