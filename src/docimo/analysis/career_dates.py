@@ -116,7 +116,8 @@ def from_log(
 
 
 def _filters(reading: Reading) -> list[str]:
-    return list(reading.provenance({}).settings.get("where", ()))
+    where = reading.provenance({}).settings.get("where")
+    return list(where) if isinstance(where, dict) else []
 
 
 def _sign_of_a_log(
@@ -138,7 +139,7 @@ def _sign_of_a_log(
         for column in whole.columns:
             cells = rows[column].unique(maintain_order=True).cast(pl.String).drop_nulls()
             # A column of results has few distinct cells, unlike one of names.
-            words = cells if column not in career and len(cells) <= 200 else []
+            words = cells.to_list() if column not in career and len(cells) <= 200 else []
             if failure := next((word for word in words if spelling(word) in FAILED), None):
                 return f"{column!r} says {failure!r} in some"
     return None
@@ -148,7 +149,7 @@ def _with_several_dates(rows: pl.DataFrame, career: Sequence[str], passed: str) 
     """The share of the careers with a date that have more than one."""
     dated = rows.drop_nulls(passed).group_by(list(dict.fromkeys(career)))
     several = dated.agg((pl.col(passed).min() < pl.col(passed).max()).alias(PASSED))[PASSED]
-    return several.sum() / max(len(several), 1)
+    return int(several.sum()) / max(len(several), 1)
 
 
 def _check_end(reading: Reading, dates: pl.Series, as_of: date) -> None:
