@@ -1,4 +1,5 @@
 import polars as pl
+import pytest
 
 import docimo
 
@@ -50,3 +51,51 @@ def test_the_overall_score_leaves_out_withheld_questions():
 def test_the_threshold_counts_people_and_not_their_rows():
     frame = pl.DataFrame({"course": ["A"] * 6, "who": list("aabbcc"), "q": [1, 2, 3, 4, 5, 5]})
     assert docimo.score(frame, answers="q", respondent="who", **FIVE).rows["withheld"].all()
+
+
+def tracks(*absent):
+    """Six attend, and one of them finds that `b` does not apply. The absent answer `b` as given."""
+    track = ["attending"] * 6 + ["absent"] * len(absent)
+    b = ["4"] * 5 + ["N/A", *absent]
+    return pl.DataFrame({"course": "A", "track": track, "a": "5", "b": b})
+
+
+@pytest.mark.parametrize("others", [(), ("3",)])
+def test_a_total_does_not_tell_who_said_not_applicable_or_skipped(others):
+    one, other = (
+        docimo.score(tracks(lone, *others), answers="a,b", by="track", **FIVE).rows
+        for lone in ("N/A", None)
+    )
+    assert one.equals(other)
+    assert not one.filter(track="all")["withheld"].any()
+
+
+def test_nor_does_a_total_of_counts():
+    def rows(unsure):
+        counts = {"track": ["in", "out"], "yes": [5, 0], "no": [1, 0], "n/a": [1, unsure]}
+        return docimo.score(pl.DataFrame(counts), counts="yes..n/a", na="n/a", by="track").rows
+
+    assert rows(1).equals(rows(0))
+
+
+def test_a_split_that_is_shown_keeps_its_totals_not_applicable():
+    rows = docimo.score(tracks("N/A", *"33333"), answers="a,b", by="track", **FIVE).rows
+    assert rows.filter(question="b")["not_applicable"].to_list() == [2, 1, 1]
+
+
+def test_no_total_of_a_study_tells_who_said_not_applicable(tmp_path, write):
+    study = write(
+        "study.toml",
+        '[answers]\nfile = "answers.csv"\ncourse = "course"\nsplit = "track"\n'
+        'columns = "a,b"\nbest = 5\nworst = 1\n',
+    )
+
+    def tables(lone):
+        other = tracks(*"33333").with_columns(course=pl.lit("B"))
+        pl.concat([tracks(lone), other]).write_csv(tmp_path / "answers.csv")
+        courses = docimo.report(study).evaluation.courses
+        names = ("scores", "runs", "by_offering", "splits", "university")
+        return {name: getattr(courses, name).to_dicts() for name in names}
+
+    assert tables("N/A") == tables(None)
+    assert [row["not_applicable"] for row in tables(None)["scores"][3:5]] == [0, 1]

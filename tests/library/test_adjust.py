@@ -64,6 +64,13 @@ def test_a_category_of_one_row_is_named(rows, noted):
     assert ("In 'room', only one row has 'hall.'" in " ".join(notes)) == noted
 
 
+def test_a_number_whose_effect_rests_on_one_row_is_named():
+    table = with_cells(courses().with_columns(rooms=1), "rooms", [4, 6], [2, 3])
+    notes = " ".join(adjust(table, factors="size,rooms").notes)
+    assert "'rooms' rests mostly on the one row where it is 3," in notes
+    assert "'size' rests" not in notes
+
+
 def test_intervals_in_rating_points_cover_the_planted_effect():
     nodes, weights = np.polynomial.hermite_e.hermegauss(15)
 

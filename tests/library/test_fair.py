@@ -158,6 +158,48 @@ def test_a_rare_value_is_named_as_it_was_typed_under_log(answers):
         docimo.fair(plus(answers.with_columns(size=8), 4, size=64), log="size", **FIVE)
 
 
+@pytest.mark.parametrize("rater", [None, "student"])
+@pytest.mark.parametrize("rare", [[2, 3], [2, 2, 3, 3], [2, 3, 4, 5, 6, 900]])
+def test_a_number_whose_effect_rests_on_a_few_people_is_refused(answers, rare, rater):
+    data = answers.with_columns(attempt=1)
+    for number, value in enumerate(rare):
+        data = plus(data, attempt=value, student=1000 + number)
+    with pytest.raises(docimo.FitError, match="'attempt' rests on fewer than 5 people"):
+        docimo.fair(data, factors="room,attempt", rater=rater, **FIVE)
+    assert docimo.fair(data, factors="attempt", min_answers=1, **FIVE).models[0].converged
+
+
+def test_one_person_with_many_rows_cannot_carry_an_effect(answers):
+    data = plus(answers.with_columns(attempt=1), 10, attempt=2, student=1000)
+    data = plus(data, 10, attempt=3, student=1000)
+    with pytest.raises(docimo.FitError, match="'attempt' rests on fewer"):
+        docimo.fair(data, factors="attempt", rater="student", **FIVE)
+
+
+def test_two_factors_that_differ_for_one_person_are_refused(answers):
+    data = plus(answers.with_columns(booked="room"), booked="lab")
+    with pytest.raises(docimo.FitError, match="rests on fewer than 5 people"):
+        docimo.fair(data, factors="room,booked", **FIVE)
+
+
+def test_a_value_that_is_rare_within_very_different_units_is_refused():
+    random = np.random.default_rng(0)
+    course = np.repeat(np.arange(4), 100)
+    latent = np.array([-3, 3, 3, -3])[course] + random.logistic(size=400)
+    data = pl.DataFrame(
+        {"course": course, "year": course, "Q1": np.digitize(latent, [-3, 0, 3]) + 1}
+    )
+    with pytest.raises(docimo.FitError, match="'year' rests on fewer"):
+        docimo.fair(plus(data, year=3), factors="year", **FIVE)
+    assert docimo.fair(data, factors="year", **FIVE).models[0].converged
+
+
+def test_five_people_can_carry_an_effect(answers):
+    data = answers.with_columns(attempt=1 + (pl.int_range(pl.len()) % 700 == 0))
+    assert data["attempt"].sum() == data.height + 5
+    assert docimo.fair(data, factors="size,attempt", **FIVE).models[0].converged
+
+
 def test_rows_without_a_factor_are_accounted_for(answers):
     result = docimo.fair(plus(answers, 7, size=None), factors="size", **FIVE)
     assert "set aside 7 (7 with no 'size')" in result.notes[0]

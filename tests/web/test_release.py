@@ -90,6 +90,44 @@ def test_counts_and_scores_by_hand():
     assert (whole["sdi"], anna["sdi"], card(boxes["LAW1"], "bruno")["sdi"]) == (62.5, 87.5, 37.5)
 
 
+def test_a_weak_co_teacher_is_flagged_to_the_head_and_not_to_the_colleague():
+    campaign, boxes = faculty()
+    shared = boxes["LAW1"]
+    vote(shared, 12, 0, bruno=3)
+    publish(campaign)
+    flag = "teacher Bruno is clearly below 50"
+    page = words(client_of("hanna").get(f"/results/courses/{shared.pk}.html"))
+    assert flag in page
+    assert "divided" not in page
+    for ending in ("html", "pdf", "xlsx"):
+        assert "Bruno" not in readable(client_of("anna").get(f"/teaching/{shared.pk}.{ending}"))
+
+
+def test_a_student_who_rates_two_teachers_counts_once_in_the_range():
+    campaign, boxes = faculty()
+    for code in ("LAW1", "LAW2"):
+        vote(boxes[code], 6, 0)
+        vote(boxes[code], 4, 2)
+    publish(campaign)
+    shared, alone = (card(boxes[code])["scores"] for code in ("LAW1", "LAW2"))
+    for question in ("clear", "overall"):
+        assert shared[question]["sdi_low"] == pytest.approx(alone[question]["sdi_low"])
+
+
+def test_the_overall_score_says_what_it_leaves_out(office):
+    campaign, boxes = faculty()
+    vote(boxes["LAW2"], 2)
+    vote(boxes["LAW2"], 6, exam=None)
+    vote(boxes["LAW1"], 2)
+    vote(boxes["LAW1"], 6, bruno=None)
+    publish(campaign)
+    own, shared = (f"/results/courses/{boxes[code].pk}" for code in ("LAW2", "LAW1"))
+    sentence = "The score leaves out 1 question with too few answers."
+    assert sentence in words(office.get(f"{own}.html"))
+    assert sentence in words(client_of("carla").get(f"/teaching/{boxes['LAW2'].pk}.html"))
+    assert "these totals leave out 1 class" in words(office.get(f"{shared}.html"))
+
+
 def test_a_scale_whose_best_answer_is_last_is_scored_that_way():
     definition = template("two-track")
     next(item for item in definition.items() if item.key == "exam").ideal = "last"

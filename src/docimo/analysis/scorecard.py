@@ -7,12 +7,14 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from docimo.analysis.withholding import shown, shown_parts, total_of_shown
+from docimo.analysis.ranges import Overlap, Ranges, overlap_of
+from docimo.analysis.withholding import shown, shown_parts, total_of_shown, total_of_split
 from docimo.domain.arrays import Bools, Floats, Ints
 from docimo.domain.keys import group_rows
 from docimo.domain.scales import MAX_POINTS, OVERALL, Question, headline
-from docimo.domain.tally import MARKS, NOT_APPLICABLE, Tally
-from docimo.stats import indexes, intervals
+from docimo.domain.tally import NOT_APPLICABLE, Tally
+from docimo.stats import indexes
+from docimo.stats.intervals import Estimate
 
 ALL, NOT_STATED = "all", "not stated"
 FIELDS: dict[str, Any] = {
@@ -42,16 +44,16 @@ Figures = dict[str, NDArray[Any]]
 """Some of the fields, each with one value per group."""
 
 
-def scorecard(tally: Tally, visible: Bools) -> pl.DataFrame:
+def scorecard(tally: Tally, visible: Bools, overlap: Overlap | None = None) -> pl.DataFrame:
     """One row per group and question that was asked. Cells outside `visible` keep only `n`."""
-    return pl.concat(_slices(tally, visible), rechunk=False)
+    return pl.concat(_slices(tally, visible, Ranges(tally, overlap)), rechunk=False)
 
 
 def split_scorecard(parts: Tally, by: str, min_answers: int) -> pl.DataFrame:
     """Each unit's total, called "all", and then its parts."""
     unit = [name for name in parts.keys.columns if name != by]
     parts = parts.with_keys(parts.keys.with_columns(part_names(parts.keys.get_column(by))))
-    whole = parts.total_by(unit)
+    whole = total_of_split(parts, unit, min_answers)
     whole = whole.with_keys(whole.keys.with_columns(pl.lit(ALL).alias(by)))
     rows = pl.concat(
         [
@@ -63,9 +65,15 @@ def split_scorecard(parts: Tally, by: str, min_answers: int) -> pl.DataFrame:
 
 
 def pooled_scorecard(parts: Tally, visible: Bools, whole: Sequence[str]) -> pl.DataFrame:
-    """Totals to publish beside their parts, with the number of `parts_left_out` as withheld."""
+    """Totals of a study's parts, with the number of `parts_left_out` as withheld.
+
+    The parts of one course and term may come from the same students, as when each rates
+    several teachers.
+    """
     totals, shown_totals, left_out = total_of_shown(parts, visible, whole)
-    rows, asked = scorecard(totals, shown_totals), totals.asked
+    classes = group_rows(parts.keys, list(dict.fromkeys([*whole, "course", "term"])))[0]
+    overlap = overlap_of(parts.answers() * visible, classes, group_rows(parts.keys, whole)[0])
+    rows, asked = scorecard(totals, shown_totals, overlap), totals.asked
     if headline(parts.questions) == OVERALL and len(parts.questions) > 1:
         left_out = np.vstack([left_out, left_out.max(axis=0)])
         asked = np.vstack([asked, asked.any(axis=0)])
@@ -77,29 +85,31 @@ def part_names(values: pl.Series) -> pl.Series:
     return values.fill_null(NOT_STATED).replace(ALL, f"{ALL} (as stated)")
 
 
-def _slices(tally: Tally, visible: Bools) -> Iterator[pl.DataFrame]:
+def _slices(tally: Tally, visible: Bools, ranges: Ranges) -> Iterator[pl.DataFrame]:
     """A few thousand groups at a time, which keeps the working arrays small."""
     with_overall = len(tally.questions) > 1 and headline(tally.questions) is not None
     names = [question.name for question in tally.questions] + [OVERALL] * with_overall
     if with_overall:
         scored = np.array([question.scored for question in tally.questions])[:, None]
         used = visible & scored
-        overall = _overall_interval(tally, used)
-        overall["left_out"] = ((tally.answers() > 0) & scored & ~visible).sum(axis=0)
+        overall, respondents = ranges.of_mean(used), _respondents(tally, used)
+        left_out = (tally.reported() & scored & ~visible).sum(axis=0)
+    estimates = [ranges.of_question(place) for place in range(len(tally.questions))]
     step = max(1, _CELLS_AT_ONCE // len(names))
     for start in range(0, tally.groups, step):
         groups = slice(start, start + step)
-        cells = [_figures(tally, place, groups) for place in range(len(tally.questions))]
+        cells = [_figures(tally, place, groups, each) for place, each in enumerate(estimates)]
         asked, seen = tally.asked[:, groups], visible[:, groups]
         if with_overall:
-            own = {field: values[groups] for field, values in overall.items()}
-            cells.append(_overall(tally.questions, cells, used[:, groups], own))
+            means = _overall(tally.questions, cells, used[:, groups])
+            means["sdi_low"], means["sdi_high"] = overall.around(means["sdi"], groups)
+            cells.append(means | {"n": respondents[groups], "left_out": left_out[groups]})
             asked = np.vstack([asked, asked.any(axis=0)])
             seen = np.vstack([seen, used[:, groups].any(axis=0)])
         yield _rows(tally.keys[groups], names, cells, asked, seen)
 
 
-def _figures(tally: Tally, place: int, groups: slice) -> Figures:
+def _figures(tally: Tally, place: int, groups: slice, estimate: Estimate) -> Figures:
     question, counts = tally.questions[place], tally.counts[place][:, groups]
     n = counts.sum(axis=0)
     figures: Figures = {
@@ -108,6 +118,9 @@ def _figures(tally: Tally, place: int, groups: slice) -> Figures:
         "not_applicable": tally.not_applicable[place, groups],
         "skipped": tally.skipped[place, groups],
     }
+    if tally.unrated_withheld is not None:
+        for field in ("not_applicable", "skipped"):
+            figures[field] = np.where(tally.unrated_withheld[place, groups], np.nan, figures[field])
     counts = np.where(n > 0, counts, 1)  # An empty cell is withheld; this only avoids 0/0.
     figures |= {
         "median": indexes.median(counts),
@@ -117,8 +130,8 @@ def _figures(tally: Tally, place: int, groups: slice) -> Figures:
     }
     if not question.scored:
         return figures
-    sdi, estimate = indexes.sdi(counts), intervals.estimate(counts)
-    low, high = intervals.bounds(sdi, estimate.centre, estimate.error)
+    sdi = indexes.sdi(counts)
+    low, high = estimate.around(sdi, groups)
     return figures | {
         "letter": indexes.letter(counts),
         "mbi": indexes.mbi(counts, question.scale.mbi_values),
@@ -130,48 +143,28 @@ def _figures(tally: Tally, place: int, groups: slice) -> Figures:
     }
 
 
-def _overall_interval(tally: Tally, used: Bools) -> Figures:
-    """The centre and error of the mean of the `used` questions, and the people behind it."""
-    weights = used / np.maximum(used.sum(axis=0), 1)
-    estimates = [intervals.estimate(counts) for counts in tally.counts]
-    centre = sum(w * estimate.centre for w, estimate in zip(weights, estimates, strict=True))
-    # Where nothing is shown, n still says how many people answered.
+def _respondents(tally: Tally, used: Bools) -> Ints:
+    """The people behind the `used` questions. Where none is used, those who answered at all."""
     counted = used | ~used.any(axis=0)
     ballots = tally.ballots
-    if ballots is None:  # Counts alone: assume that the questions move together.
-        error = intervals.error_in_step(estimates, weights)
-        n = (tally.answers() * counted).max(axis=0)
-    else:
-        group = ballots.group.astype(np.intp)
-        scores = map(_ballot_scores, tally.questions, ballots.marks)
-        error = intervals.error_of_mean(estimates, weights, scores, group, ballots.respondents())
-        answered = np.zeros(len(group), dtype=bool)
-        for marks, counts_here in zip(ballots.marks, counted, strict=True):
-            answered |= (marks < NOT_APPLICABLE) & counts_here.take(group)
-        n = ballots.people(answered, tally.groups)
-    return {"n": n, "centre": np.asarray(centre), "error": np.asarray(error)}
+    if ballots is None:
+        return np.asarray((tally.answers() * counted).max(axis=0))
+    group = ballots.group.astype(np.intp)
+    answered = np.zeros(len(group), dtype=bool)
+    for marks, counts_here in zip(ballots.marks, counted, strict=True):
+        answered |= (marks < NOT_APPLICABLE) & counts_here.take(group)
+    return ballots.people(answered, tally.groups)
 
 
-def _ballot_scores(question: Question, marks: Ints) -> Floats:
-    scores = np.full(MARKS, np.nan)
-    scores[: question.scale.points] = intervals.answer_scores(question.scale.points)
-    return scores.take(marks)
-
-
-def _overall(
-    questions: Sequence[Question], cells: Sequence[Figures], used: Bools, own: Figures
-) -> Figures:
+def _overall(questions: Sequence[Question], cells: Sequence[Figures], used: Bools) -> Figures:
     def mean(field: str) -> Floats:
         total = sum(c[field] * use for c, use in zip(cells, used, strict=True) if field in c)
         return np.asarray(total / np.maximum(used.sum(axis=0), 1))
 
     points = np.array([question.scale.points for question in questions])[:, None]
     one_scale = (used <= (points == (points * used).max(axis=0))).all(axis=0)
-    sdi = mean("sdi")
-    low, high = intervals.bounds(sdi, own["centre"], own["error"])
     return {
-        **{"n": own["n"], "left_out": own["left_out"]},
-        **{"sdi": sdi, "sdi_low": low, "sdi_high": high},
+        "sdi": mean("sdi"),
         **{field: np.where(one_scale, mean(field), np.nan) for field in ("mbi", "qbi")},
     }
 

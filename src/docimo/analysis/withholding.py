@@ -6,6 +6,7 @@ reason, any total or model that is published beside its parts is built from show
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -39,7 +40,7 @@ def total_of_shown(parts: Tally, visible: Bools, whole: Sequence[str]) -> tuple[
     """
     total, keys = group_rows(parts.keys, whole)
     has_shown = sum_by(total, visible, keys.height) > 0
-    left_out = sum_by(total, ~visible & (parts.answers() > 0), keys.height)
+    left_out = sum_by(total, ~visible & parts.reported(), keys.height)
     return parts.only(visible | ~has_shown[:, total]).total_by(whole), has_shown, left_out
 
 
@@ -50,3 +51,16 @@ def shown_parts(parts: Tally, whole: Sequence[str], min_answers: int) -> Bools:
     total, keys = group_rows(parts.keys, whole)
     spoilt = sum_by(total, ~large & (people > 0), keys.height) > 0
     return large & ~spoilt[:, total]
+
+
+def total_of_split(parts: Tally, whole: Sequence[str], min_answers: int) -> Tally:
+    """The totals to publish beside `shown_parts`.
+
+    "Not applicable" is an answer too. A total's count of it, or of skips, would tell what the
+    people of a withheld part did, even if that part has no answer on the scale.
+    """
+    totals, total = parts.total_by(whole), group_rows(parts.keys, whole)[0]
+    if totals.groups == parts.groups:
+        return totals
+    withheld = parts.asked & ~shown_parts(parts, whole, min_answers)
+    return replace(totals, unrated_withheld=sum_by(total, withheld, totals.groups) > 0)

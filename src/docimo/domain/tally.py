@@ -67,6 +67,8 @@ class Tally:
     skipped: Ints
     asked: Bools
     ballots: Ballots | None = None
+    unrated_withheld: Bools | None = None
+    """Question × group: where `not_applicable` and `skipped` would give a withheld part away."""
 
     @property
     def groups(self) -> int:
@@ -75,6 +77,14 @@ class Tally:
     def answers(self) -> Ints:
         """Question × group: the number of answers on the scale."""
         return np.stack([counts.sum(axis=0) for counts in self.counts])
+
+    def reported(self) -> Bools:
+        """Question × group: where a result is expected.
+
+        On ballots, a question that everyone left empty was probably not put. In a table of
+        counts it has a row, whose zeros may stand for answers that are held back.
+        """
+        return self.asked if self.ballots is None else self.answers() > 0
 
     def people(self) -> Ints:
         """Question × group: how many different people those answers come from."""
@@ -89,6 +99,7 @@ class Tally:
 
     def take(self, groups: Ints) -> "Tally":
         """These groups, in this order. One may come several times."""
+        withheld = self.unrated_withheld
         return Tally(
             self.keys[groups],
             self.questions,
@@ -97,12 +108,13 @@ class Tally:
             self.skipped[:, groups],
             self.asked[:, groups],
             self.ballots and self.ballots.take(groups),
+            None if withheld is None else withheld[:, groups],
         )
 
     def only(self, kept: Bools) -> "Tally":
         """Without the answers outside `kept`, which is question × group or one per group."""
         kept = np.broadcast_to(kept, self.asked.shape)
-        ballots = self.ballots
+        ballots, withheld = self.ballots, self.unrated_withheld
         if ballots is not None:
             marks = np.where(kept[:, ballots.group], ballots.marks, np.uint8(SKIPPED))
             ballots = replace(ballots, marks=marks)
@@ -113,6 +125,7 @@ class Tally:
             skipped=self.skipped * kept,
             asked=self.asked & kept,
             ballots=ballots,
+            unrated_withheld=None if withheld is None else withheld & kept,
         )
 
     def total_by(self, names: Sequence[str]) -> "Tally":
@@ -131,6 +144,7 @@ class Tally:
             added(self.skipped),
             added(self.asked) > 0,
             ballots,
+            None if self.unrated_withheld is None else added(self.unrated_withheld) > 0,
         )
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import polars as pl
 
-from docimo.analysis.study.attention import attention, is_divided
+from docimo.analysis.study.attention import attention, marked_scores
 from docimo.analysis.study.courses import Courses
 from docimo.reports.folder import file_names
 
@@ -29,7 +29,7 @@ def gather_cards(
 ) -> Cards:
     flagged = attention(courses, careers)
     summary = courses.summary.join(flagged, on="course", how="left", maintain_order="left")
-    cards = score_cards(courses, summary, courses.scores, courses.runs)
+    cards = score_cards(courses, summary, marked_scores(courses), courses.runs)
     splits, written = rows_by(courses.splits, "course"), rows_by(comments, "course")
     teachers = courses.teachers
     by_teacher = rows_by(
@@ -56,7 +56,7 @@ def score_cards(
     courses: Courses, summary: pl.DataFrame, scores: pl.DataFrame, runs: pl.DataFrame
 ) -> dict[str, Row]:
     """Each row of a summary, with its `scores` by question, its `runs` and its pooled `counts`."""
-    own_scores = rows_by(scores.with_columns(divided=is_divided(courses)), "course")
+    own_scores = rows_by(scores, "course")
     own_runs = rows_by(runs.filter(question=courses.headline), "course")
     main = {question.name for question in courses.outline.main_questions}
     cards = {}

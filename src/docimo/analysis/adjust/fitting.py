@@ -17,21 +17,25 @@ from docimo.analysis.adjust.ratings import Ratings
 from docimo.analysis.adjust.spec import AdjustSpec
 from docimo.analysis.factors.cells import factor_columns, read_factors
 from docimo.analysis.factors.design import Design, describe
-from docimo.analysis.factors.kinds import spans
+from docimo.analysis.factors.kinds import Numeric, spans
 from docimo.domain.arrays import Bools, Floats, Ints
 from docimo.domain.errors import FitError, InputError
 from docimo.domain.keys import clean, factorise
 from docimo.domain.text import counted
 from docimo.stats import boxcox
+from docimo.stats.leverage import Leverage
 from docimo.stats.normality import FEWEST, normality
 from docimo.stats.rating_regression import SPARE_ROWS, Regression, regress, regress_as_printed
 
 _FEWEST_CLUSTERS = 3
 _NEAR_BEST = 0.1
+_DECISIVE = 0.5
+"""A row with more leverage counts for more in its own expected rating than all others do."""
 
 
 def fit_model(ratings: Ratings, spec: AdjustSpec) -> tuple[Model, Design, Regression]:
     design = _design(ratings, spec)
+    _note_lone_values(ratings, design)
     z = spec.scale.oriented(ratings.values[design.used])
     cluster_column, cluster = _clusters(ratings, spec, design.used)
     with threadpool_limits(1):
@@ -109,6 +113,21 @@ def _design(ratings: Ratings, spec: AdjustSpec) -> Design:
     if np.ptp(values) < 1e-9 * spec.scale.width:
         raise FitError(f"Every rating used is {values[0]:g}, so there is nothing to adjust.")
     return design
+
+
+def _note_lone_values(ratings: Ratings, design: Design) -> None:
+    """Every row in the fit is shown, so one that decides an effect misleads but exposes nobody."""
+    for factor, span in zip(design.factors, spans(design.factors), strict=True):
+        if isinstance(factor, Numeric):
+            values = design.matrix[:, span]
+            leverage = Leverage.of(values, np.ones(len(values))).of_rows()
+            if leverage.max() > _DECISIVE:
+                value = factor.shown(float(values[leverage.argmax(), 0]))
+                ratings.reading.note(
+                    f"The effect of {factor.name!r} rests mostly on the one row where it is "
+                    f"{value:g}, so adjusting takes out most of what sets that course apart. "
+                    "Check that value."
+                )
 
 
 def _check_rows(ratings: Ratings, used: Bools, terms: int) -> None:

@@ -12,6 +12,7 @@ from docimo.analysis.fair.cautions import cautions, left_out
 from docimo.analysis.fair.model import Model, published
 from docimo.analysis.fair.rows import FIELDS, question_rows, with_overall
 from docimo.analysis.fair.sample import FairSpec, Sample, model_input, samples
+from docimo.analysis.fair.support import check_support
 from docimo.domain.errors import FitError, InputError
 from docimo.domain.progress import progress
 from docimo.domain.scales import OVERALL, Question
@@ -74,8 +75,10 @@ def assess_fairly(tally: Tally, cells: FactorCells, spec: FairSpec) -> Fairness:
     for place, sample in by_place.items():
         progress(f"Fitting fair scores: question {len(models) + 1} of {len(by_place)}")
         try:
-            answers, factors = model_input(tally, place, sample, cells, spec)
+            answers, person, factors = model_input(tally, place, sample, cells, spec)
+            check_support(answers, person, factors, spec.min_answers, variances={})
             fitted = fit(answers, exact=spec.exact)
+            check_support(answers, person, factors, spec.min_answers, fitted.variances)
         except FitError as error:
             models.append(Model(sample.question.name, converged=False, problem=str(error)))
             frames.append(question_rows(sample, None))

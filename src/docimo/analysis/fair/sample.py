@@ -82,7 +82,8 @@ def samples(
 
 def model_input(
     tally: Tally, place: int, sample: Sample, cells: FactorCells, spec: FairSpec
-) -> tuple[Answers, tuple[Factor, ...]]:
+) -> tuple[Answers, Ints | None, tuple[Factor, ...]]:
+    """The answers, who gave each if that is known, and the factors."""
     # Where no row has all its factors, `describe` names the cause.
     if (units := int(sample.shown.sum())) < 2 and cells.complete.any():
         cause = f"There is a single {spec.noun}"
@@ -106,7 +107,7 @@ def model_input(
         offering=_renumbered(sample.offering[group]) if spec.offering else None,
         rater=person if spec.raters else None,
     )
-    return answers, design.factors
+    return answers, person, design.factors
 
 
 def _rows(tally: Tally, place: int, used: Bools) -> tuple[Ints, Ints, Ints, Ints | None]:

@@ -20,6 +20,7 @@ def attention(courses: Courses, careers: pl.DataFrame | None = None) -> pl.DataF
     """Course, level and reasons, the most pressing first."""
     found = [
         *_low_scores(courses),
+        *_weak_teachers(courses),
         *_falls(courses),
         *_weak_questions(courses),
         *_slow_careers(courses, careers),
@@ -27,11 +28,22 @@ def attention(courses: Courses, careers: pl.DataFrame | None = None) -> pl.DataF
     return (
         pl.DataFrame(found, schema=_SCHEMA, orient="row")
         .group_by("course", maintain_order=True)
-        .agg(pl.col("level").first(), reasons="reason")
+        .agg(pl.col("level").sort_by(pl.col("level") != FIRST).first(), reasons="reason")
         .join(courses.summary.select("course", "sdi_high"), on="course", maintain_order="left")
         .sort(pl.col("level") != FIRST, "sdi_high", nulls_last=True, maintain_order=True)
         .drop("sdi_high")
     )
+
+
+def marked_scores(courses: Courses) -> pl.DataFrame:
+    """The courses' scores, with whether the class is `divided`.
+
+    A class that agrees on each of its teachers is not, however much the teachers differ.
+    """
+    divided = courses.teachers_now.filter(is_divided(courses))
+    cell = pl.struct("course", "question")
+    on_a_teacher = cell.is_in(divided.select(cell).to_series().implode())
+    return courses.scores.with_columns(divided=is_divided(courses) & on_a_teacher)
 
 
 def is_divided(courses: Courses) -> pl.Expr:
@@ -56,6 +68,16 @@ def _low_scores(courses: Courses) -> Iterator[tuple[str, str, str]]:
         yield course, WATCH, f"The score is at least {policy.margin:g} points below the {whom}’s."
 
 
+def _weak_teachers(courses: Courses) -> Iterator[tuple[str, str, str]]:
+    """A colleague's high score can hide a low one. Only overseers are shown these reasons."""
+    limit = courses.policy.attention_below
+    scores = courses.teachers_now.filter(question=courses.headline, withheld=False)
+    shared = scores.drop_nulls("teacher").filter(pl.len().over("course") > 1)
+    weak = shared.filter(pl.col("sdi_high") < limit)
+    for course, teacher in weak.select("course", "teacher").iter_rows():
+        yield course, FIRST, f"The score of its teacher {teacher} is clearly below {limit:g}."
+
+
 def _falls(courses: Courses) -> Iterator[tuple[str, str, str]]:
     before = pl.col("term", "sdi_low").shift().over("course").name.prefix("earlier_")
     runs = courses.runs.filter(question=courses.headline, withheld=False).with_columns(before)
@@ -67,11 +89,11 @@ def _falls(courses: Courses) -> Iterator[tuple[str, str, str]]:
 def _weak_questions(courses: Courses) -> Iterator[tuple[str, str, str]]:
     scored = {question.name: question for question in courses.questions if question.scored}
     middle = {name: (question.scale.points + 1) / 2 for name, question in scored.items()}
-    scores = courses.scores.filter(pl.col("question").is_in(list(scored)))
+    scores = marked_scores(courses).filter(pl.col("question").is_in(list(scored)))
     unfavourable = pl.col("median") > pl.col("question").replace_strict(middle)
     for rule, what in (
         (unfavourable, "Most answers are unfavourable on"),
-        (is_divided(courses), "The class is divided on"),
+        (pl.col("divided"), "The class is divided on"),
     ):
         found = scores.filter(rule).group_by("course", maintain_order=True).agg("question")
         for course, names in found.iter_rows():

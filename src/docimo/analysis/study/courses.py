@@ -17,7 +17,7 @@ from docimo.analysis.study.keys import study_keys, term_number
 from docimo.analysis.study.respondents import answered_runs, counted_once
 from docimo.analysis.study.sections import Policy
 from docimo.analysis.study.summary import summarise
-from docimo.analysis.withholding import shown, shown_parts
+from docimo.analysis.withholding import shown, shown_parts, total_of_split
 from docimo.domain.arrays import Bools
 from docimo.domain.errors import InputError
 from docimo.domain.keys import group_rows
@@ -66,6 +66,14 @@ class Courses:
     def teachers(self) -> pl.DataFrame | None:
         """The scores by offering, where the answers name teachers."""
         return self.by_offering if self.offerings.keys["teacher"].count() else None
+
+    @cached_property
+    def teachers_now(self) -> pl.DataFrame:
+        """The period's scores by course and teacher."""
+        if self.teachers is None:
+            return self.scores.with_columns(teacher=pl.lit(None, pl.String))
+        visible = shown(self.offerings, self.policy.min_answers) & self.current
+        return pooled_scorecard(self.offerings.only(self.current), visible, ["course", "teacher"])
 
     @cached_property
     def splits(self) -> pl.DataFrame | None:
@@ -121,7 +129,7 @@ def assess(
     """`parts` is keyed by course, term, teacher and split."""
     if headline(parts.questions) is None:
         raise InputError("A report needs a question with a best end; all have a middle ideal.")
-    offerings = parts.total_by(OFFERING)
+    offerings = total_of_split(parts, OFFERING, policy.min_answers)
     visible = shown(offerings, policy.min_answers)
     current = _in_period(offerings, visible, terms, policy)
     now, shown_now = offerings.only(current), visible & current

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from docimo.analysis.scorecard import pooled_scorecard
+from docimo.analysis.study.attention import is_divided
 from docimo.analysis.study.courses import Courses
 from docimo.analysis.study.keys import term_number
 from docimo.analysis.study.summary import summarise
@@ -51,6 +52,7 @@ def teaching(courses: Courses) -> Teaching:
         taught = taught.with_columns(current=when == last)
     now = taught.filter("current")
     scores = runs.join(now, run, "semi", nulls_equal=True, maintain_order="left")
+    scores = scores.with_columns(divided=is_divided(courses))
     summary = summarise(
         taught, runs, scores, courses.departments, courses.university, courses.questions, policy
     )
