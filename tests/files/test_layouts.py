@@ -1,5 +1,7 @@
 """Survey tools' exports. The files written here are synthetic."""
 
+import pandas as pd
+import polars as pl
 import pytest
 
 import docimo
@@ -118,3 +120,139 @@ def test_evasys(write, separator):
     row, _ = first_row(path, unit="Kennung", answers="Verständlich?", best=1, worst=5)
     assert (row["Kennung"], row["counts"]) == ("0101", [1, 1, 0, 0, 0])
     assert Reading(path).collect(["Lob"])["Lob"].to_list() == [None, "Schön"]
+
+
+def with_header(source, write, header):
+    """The same export from a tool that is set to another language."""
+    return write("other.csv", header + "\n" + source.read_text("utf-8").split("\n", 1)[1])
+
+
+@pytest.mark.parametrize(
+    ("name", "answers", "n", "score"),
+    [
+        ("limesurvey_german.csv", "Lehre [Klar]", 24, 56.25),
+        ("moodle_all_unnamed.csv", "Q01->Clear", 23, 78.26),
+        ("moodle_escaped_na.csv", "Q01_t->Clear", 21, 65.48),
+        ("moodle_first_question_unnamed.csv", "Q01->Clear", 24, 60.42),
+        ("moodle_named.csv", "Q01_t->Clear", 21, 51.19),
+        ("surveymonkey_legacy.csv", "Were the notes clear?", 8, 65.625),
+    ],
+)
+@pytest.mark.parametrize("form", ["csv", "pandas", "parquet"])
+def test_every_form_of_an_export_gives_one_result(cases, tmp_path, name, answers, n, score, form):
+    data = cases / name
+    if form == "pandas":
+        data = pd.read_csv(data, skipinitialspace=True)
+    if form == "parquet":
+        pl.read_csv(data, try_parse_dates=True).write_parquet(data := tmp_path / "a.parquet")
+    row, _ = first_row(data, answers=answers, **FIVE)
+    assert (row["n"], row["sdi"]) == (n, pytest.approx(score, abs=0.005))
+    assert Reading(data).columns == Reading(cases / name).columns
+
+
+def test_qualtrics_as_an_spss_file(cases):
+    row, notes = first_row(cases / "qualtrics_previews.sav", answers="Q1")
+    assert (row["n"], round(row["sdi"], 1)) == (18, 84.7)
+    assert "6 preview" in notes[0]
+    columns = Reading(cases / "qualtrics_previews.sav").columns
+    assert columns == ["Status", "Progress", "Finished", "DistributionChannel", "Q1"]
+
+
+def test_a_frame_that_still_holds_the_header_rows_of_qualtrics(shared):
+    frame = pd.read_csv(shared / "data/exports/qualtrics.csv")
+    assert first_row(frame, answers="cEval_1", **FIVE)[0]["counts"] == [7, 12, 4, 2, 1]
+
+
+@pytest.mark.parametrize(
+    ("name", "usable"),
+    [
+        ("limesurvey_german.csv", [2, 3, 9, 10]),
+        ("google_forms_french.csv", [2, 3]),
+        ("moodle_named.csv", [4, 5, 9, 10]),
+        ("canvas_attempts.csv", [2, 3, 4, *range(6, 14)]),
+    ],
+)
+def test_respondents_stay_private_whatever_the_headers_are_called(cases, write, name, usable):
+    header = (cases / name).read_text("utf-8-sig").split("\n")[0].split(",")
+    foreign = [h if h[0] in "Q01" else f"sarake {chr(97 + k)}" for k, h in enumerate(header)]
+    for path in (cases / name, with_header(cases / name, write, ",".join(foreign))):
+        reading = Reading(path)
+        assert [reading.tables[0].columns.index(name) for name in reading.columns] == usable
+
+
+def test_moodle_feedback(cases, write):
+    reading = Reading(cases / "moodle_feedback.csv")
+    assert reading.columns == ["Groups", "(clear) The teacher is clear", "(c) Comments"]
+    assert reading.wording("(c) Comments") == "Comments"
+    rows = "".join(
+        f'Synthetische Person,s{k}@example.org,Physik,"Montag, 12. Januar 2026, 10:0{k}",{k}\n'
+        for k in (1, 2, 3)
+    )
+    german = write("f.csv", "Vollständiger Name,E-Mail-Adresse,Abteilung,Datum,Klar?\n" + rows)
+    assert Reading(german).columns == ["Klar?"]
+
+
+def test_microsoft_forms_in_french(write):
+    header = "ID,Heure de début,Heure de fin,Adresse de messagerie,Nom,Clarté\n"
+    path = write("m.csv", header + "1,1/12/26 10:00:03,1/12/26 10:02:41,anonyme,,4\n")
+    assert Reading(path).columns == ["Clarté"]
+
+
+def test_a_form_may_name_the_teachers_address(write):
+    rows = (f"12/01/2026 10:{k:02}:07,t{k % 2}@example.org,4,s{k}@example.org" for k in range(20))
+    path = write("g.csv", "Cap de timp,Profesor,Clar?,Adresa ta\n" + "\n".join(rows))
+    assert Reading(path).columns == ["Profesor", "Clar?"]
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("student,email,course,year", "S{k},s{k}@example.org,ALG,{k}"),
+        ("enrolled at,email,course", "2024-09-01 10:0{k}:13,s{k}@example.org,ALG"),
+        ("exam,email,course,grade", "2024-06-01 09:00:00,s{k}@example.org,ALG,{k}"),
+        ("exam,email,course,grade", "2024-06-0{k} 00:00:00,s{k}@example.org,ALG,{k}"),
+        ("booked,email,passed", "2024-06-01 10:0{k}:13,s{k}@example.org,yes"),
+        ("booked,email,started,grade", "2024-06-01 10:0{k}:13,s{k}@example.org,2023-10-01,{k}"),
+        ("name,email,enrolled at,year", "Some One,s{k}@example.org,2024-09-01 10:0{k},{k}"),
+        ("course,teacher's address,Q01,Q02", "ALG,t{k}@example.org,{k},4"),
+        ("Response,Teacher,Q01,Q02", "{k},Some One,{k},4"),
+    ],
+)
+def test_a_plain_table_stays_readable(write, header, row):
+    path = write("p.csv", "\n".join([header, *(row.format(k=k) for k in range(1, 6))]))
+    assert Reading(path).columns == Reading(pl.read_csv(path)).columns == header.split(",")
+
+
+def test_canvas_counts_each_students_last_attempt(cases, write):
+    header, *rows = (cases / "canvas_attempts.csv").read_text().splitlines()
+    settings = {"answers": "101: The aims were clear", "scale": "agreement-5"}
+    for path in (cases / "canvas_attempts.csv", write("c.csv", "\n".join([header, *rows[::-1]]))):
+        row, notes = first_row(path, **settings)
+        assert (row["counts"], row["wording"]) == ([0, 1, 0, 1, 1], "The aims were clear")
+        assert "read 6 rows, used 3, set aside 3 (3 repeated attempt)" in notes[0]
+        assert docimo.score(path, **settings).rows["withheld"].all()
+    table = Reading(path).tables[0]
+    assert [name for name in table.columns if name not in {*table.private, *table.bookkeeping}] == [
+        "section",
+        "101: The aims were clear",
+        "102: The marking was fair",
+    ]
+
+
+def test_anonymous_canvas_counts_first_attempts(cases, write):
+    lines = (cases / "canvas_attempts.csv").read_text().splitlines()
+    path = write("c.csv", "\n".join(line.split(",", 2)[2] for line in lines))
+    row, _ = first_row(path, answers="101: The aims were clear", scale="agreement-5")
+    assert row["counts"] == [1, 0, 1, 0, 1]
+
+
+def test_evasys_leaves_the_teachers_whole_name_and_hides_the_sheet(cases, write):
+    english = (
+        "Subunit;Form of address;Title;First name;Surname;Course;ID;Program of study;Location;"
+        "Course type;Participants;Secondary instructors;Period;Sheet;A;B;C;D;E;F;Source of dataset"
+    )
+    german = cases / "evasys_columns.csv"
+    for path in (german, with_header(german, write, english)):
+        table = Reading(path).tables[0]
+        assert {*table.private, *table.bookkeeping}.isdisjoint(table.columns[2:7])
+        assert table.private == {table.columns[13]}

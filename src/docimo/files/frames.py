@@ -7,6 +7,8 @@ from typing import Any
 import polars as pl
 
 from docimo.domain.errors import InputError
+from docimo.files.header import HEAD_ROWS
+from docimo.files.sheets import with_layout
 from docimo.files.table import BATCH_ROWS, ROW, Table, column_names
 
 
@@ -17,7 +19,7 @@ def open_frame(frame: Any, name: str = "the data frame", label: str = "data") ->
         frame = _from_pandas(frame)
     columns = column_names(frame.columns)
     numbered = frame.rename(dict(zip(frame.columns, columns, strict=True))).with_row_index(ROW, 1)
-    return Table(name, label, columns, lambda: numbered.iter_slices(BATCH_ROWS))
+    return with_layout(Table(name, label, columns, lambda: numbered.iter_slices(BATCH_ROWS)), frame)
 
 
 def open_parquet(path: Path) -> Table:
@@ -25,6 +27,7 @@ def open_parquet(path: Path) -> Table:
     scan = pl.scan_parquet(path, glob=False)
     try:
         header = scan.collect_schema().names()
+        first_rows = scan.head(HEAD_ROWS).collect()
     except (pl.exceptions.PolarsError, OSError) as error:
         raise damaged from error
     columns = column_names(header)
@@ -36,7 +39,7 @@ def open_parquet(path: Path) -> Table:
         except (pl.exceptions.PolarsError, OSError) as error:
             raise damaged from error
 
-    return Table(str(path), path.stem, columns, batches)
+    return with_layout(Table(str(path), path.stem, columns, batches), first_rows)
 
 
 def _from_pandas(frame: Any) -> pl.DataFrame:

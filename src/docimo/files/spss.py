@@ -36,7 +36,7 @@ def open_spss(path: Path) -> Table:
             codes[cells.name] = own_codes
     table = open_frame(pl.DataFrame(columns), str(path), path.stem)
     wording = {name: text for name, text in about.column_names_to_labels.items() if text}
-    return replace(table, wording=wording, codes=codes)
+    return replace(table, wording={**table.wording, **wording}, codes=codes)
 
 
 def _as_text(
