@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_limits
 
-from docimo.stats.panel import genetic, gradient
+from docimo.domain.panel import GRADE_WORDS
+from docimo.stats.panel import genetic, gradient, survey
 from docimo.stats.panel.pursuit import entropy, index, index_and_gradient, points_of
 
 
@@ -78,6 +79,33 @@ def test_solvers_reach_the_top_of_a_grid_search(solver):
 def test_gradient_solver_finds_narrow_peaks():
     drawn = sample(5, 8, 10, 2, width=0)
     assert gradient.solve(drawn, seed=0).q >= genetic.solve(drawn, seed=0).q
+
+
+@pytest.mark.parametrize("seed", [8, 1068])
+def test_gradient_solver_finds_a_peak_that_few_starts_reach(seed):
+    """On these panels, a dozen climbs agree on a lower peak or never meet the highest."""
+    random = np.random.default_rng([77, seed])
+    size = random.integers(3, 21), random.integers(3, 16)
+    if seed == 8:
+        low = np.clip(random.normal(0.7, 0.08, (size[0], 1)) + random.normal(0, 0.08, size), 0, 0.9)
+        width = random.uniform(0.02, 0.15, size)
+    else:
+        words = np.array(list(GRADE_WORDS.values()))[random.integers(0, 5, size)]
+        low, width = words[..., 0], words[..., 1] - words[..., 0]
+    drawn = low + width * random.random((1000, *size))
+    few, points = points_of(drawn, 400), points_of(drawn)
+    climbs = [
+        gradient._climb(few, start, 1e-4) for start in random.exponential(size=(200, size[1]))
+    ]
+    assert gradient.solve(drawn, seed=0).q >= max(index(points, c.direction) for c in climbs)
+
+
+def test_the_surveys_gradient_matches_its_differences():
+    drawn, direction = sample(1, 5, 4, 30), unit(np.arange(1.0, 5))
+    means, variances = drawn.mean(axis=0) - drawn.mean(axis=(0, 1)), drawn.var(axis=0)
+    near = [unit(direction + sign * step) for sign in (1, -1) for step in 1e-6 * np.eye(4)]
+    heights, slopes = survey.log_index(means, variances, np.array([*near, direction]))
+    assert slopes[-1] == pytest.approx((heights[:4] - heights[4:8]) / 2e-6, rel=1e-5)
 
 
 def test_genetic_solver_reports_q_on_the_whole_sample(monkeypatch):

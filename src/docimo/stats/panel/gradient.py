@@ -2,10 +2,10 @@
 
 Q has a peak for each way of bunching the teachers. A few draws show where the peaks are, so
 scouts climb on those until enough of them agree on the highest. Only the best peaks are then
-climbed on the whole sample.
+climbed on the whole sample. Scouts can all miss a narrow peak, so a survey adds its own.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import cycle, islice
 
 import numpy as np
@@ -13,6 +13,7 @@ from scipy.optimize import Bounds, minimize
 
 from docimo.domain.arrays import Floats
 from docimo.stats.panel.pursuit import WINDOW, Projection, index, index_and_gradient, points_of
+from docimo.stats.panel.survey import likely_peaks
 
 _SCOUTING_DRAWS = 40
 _SCOUTING_POINTS = (400, 2_000)
@@ -20,6 +21,7 @@ _SCOUTS = (12, 20)
 _ROUGH_ROUNDS = 42
 """The most rounds of slower search, for when the scouts do not agree."""
 _AGREEMENT = 5
+_SURVEYED = 6
 _FINALISTS = 3
 _CONTENDER = 0.9
 """A peak below this share of the highest is not worth climbing on the whole sample."""
@@ -29,8 +31,13 @@ _SAME_PEAK = 0.05
 def solve(sample: Floats, seed: int) -> Projection:
     """The best direction for a sample that is draw × teacher × indicator."""
     size = int(np.clip(_SCOUTING_DRAWS * sample.shape[1], *_SCOUTING_POINTS))
-    scouts = _scout(points_of(sample, size), np.random.default_rng(seed))
-    points, peaks = points_of(sample), _distinct(scouts)
+    random, few = np.random.default_rng(seed), points_of(sample, size)
+    scouts = _scout(few, random)
+    surveyed = _distinct(likely_peaks(sample, random), _SURVEYED)
+    scouts += [_climb(few, peak, 1e-5) for peak in surveyed]
+    scouts.sort(key=lambda scout: -scout.q)
+    points = points_of(sample)
+    peaks = _distinct([scout.direction for scout in scouts], _SCOUTS[0])
     heights = np.array([index(points, peak) for peak in peaks])
     finalists = [
         _climb(points, peaks[peak], 1e-11)
@@ -87,11 +94,11 @@ def _same(one: Floats, other: Floats) -> bool:
     return bool(np.linalg.norm(one - other) < _SAME_PEAK)
 
 
-def _distinct(scouts: Sequence[Projection]) -> list[Floats]:
+def _distinct(directions: Iterable[Floats], most: int) -> list[Floats]:
     peaks: list[Floats] = []
-    for scout in scouts:
-        if len(peaks) < _SCOUTS[0] and not any(_same(scout.direction, peak) for peak in peaks):
-            peaks.append(scout.direction)
+    for direction in directions:
+        if len(peaks) < most and not any(_same(direction, peak) for peak in peaks):
+            peaks.append(direction)
     return peaks
 
 
