@@ -119,3 +119,60 @@ def test_bad_settings_are_refused(options, message):
 def test_too_many_teachers_are_refused():
     with pytest.raises(docimo.InputError, match="limit is 2,000 teachers"):
         docimo.panel(pl.DataFrame({"teacher": range(2_001), "pace": 1}), draws=2)
+
+
+@pytest.mark.parametrize(
+    ("other", "scale", "expected"),
+    [
+        ("80", {"worst": 0, "best": 100}, 95),
+        ("80", {"worst": 0}, 95),
+        ("80", {}, 95),
+        ("8", {"worst": 0, "best": 10}, 9.5),
+        ("0.8", {}, 0.95),
+        ("good", {}, 0.95),
+        ("fine", {"grades": {"fine": (60, 80), "top": (80, 100)}}, 95),
+        ("fine", {"grades": {"fine": "60-80%"}, "best": 100}, 95),
+    ],
+)
+def test_a_percentage_is_that_part_of_the_best_grade(other, scale, expected):
+    names = {"teacher": ["Ann", "Bo"]}
+    cells = ["95%", other]
+    frames = [names | {"pace": cells}, names | {"indicator": "pace", "grade": cells}]
+    if other in ("8", "80"):
+        frames.append(names | {"indicator": "pace", "low": cells, "high": cells})
+    for frame in frames:
+        result = docimo.panel(pl.DataFrame(frame), draws=20, **scale)
+        assert (result.order, result.profiles["grade"][0]) == ("Ann > Bo", expected)
+
+
+def test_a_fraction_on_a_scale_to_100_is_pointed_out():
+    grid = pl.DataFrame({"teacher": ["Ann", "Bo", "Cy"], "pace": [80.0, 0.95, 70.0]})
+    assert "stores 95% as 0.95" in " ".join(docimo.panel(grid, worst=0, best=100).notes)
+
+
+def test_indicators_keep_the_offices_order_which_changes_no_figure():
+    grid = pl.DataFrame(
+        {
+            "teacher": ["Ann", "Bo", "Cy"],
+            "pace": ["good", "fair", "poor"],
+            "aims": ["fair", "good", "good"],
+            "clarity": ["excellent", "good", "fair"],
+        }
+    )
+    own = docimo.panel(grid, draws=50)
+    assert own.weights["indicator"].to_list() == ["pace", "aims", "clarity"]
+    listing = pl.DataFrame({"indicator": ["clarity", "pace", "aims"]})
+    listed = docimo.panel(grid, draws=50, indicators=listing)
+    assert listed.weights["indicator"].to_list() == ["clarity", "pace", "aims"]
+    assert (listed.rows.rows(), listed.model["weights"]) == (own.rows.rows(), own.model["weights"])
+
+
+def test_agreed_shares_are_shown_as_they_were_agreed(tmp_path):
+    grid = pl.DataFrame({"teacher": ["Ann", "Bo"], "pace": [9, 5], "aims": [4, 6]})
+    shares = pl.DataFrame({"indicator": ["aims", "pace"], "share": [15, 85]})
+    result = docimo.panel(grid, weights=shares, draws=20)
+    assert not result.weights["erased"].any()
+    verdict = result.save_report(tmp_path)
+    for page in (verdict, tmp_path / "panel-checks.html"):
+        assert "85.0%" in page.read_text()
+        assert "97.0%" not in page.read_text()

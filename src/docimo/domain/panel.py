@@ -62,6 +62,16 @@ class Panel:
         np.add.at(totals, self.teacher, np.stack([self.low, expected, self.high], axis=1))
         return totals.swapaxes(0, 1) / self.sheets_per_teacher[:, None]
 
+    def reordered(self, order: Ints) -> "Panel":
+        """The panel with its indicators in this order."""
+        return replace(
+            self,
+            indicators=tuple(self.indicators[place] for place in order),
+            low=self.low[:, order],
+            high=self.high[:, order],
+            mode=self.mode[:, order],
+        )
+
     def only(self, kept: Bools) -> "Panel":
         """The panel of the kept teachers, and of the experts who graded them."""
         sheets = kept[self.teacher]

@@ -62,7 +62,7 @@ def _add_verdict(
     places = charts.best_first(run)
     groups = tables.group_weights(weights)
     site.add_chart("panel-scores", charts.scores(run.panel.teachers, run.scores, places))
-    site.add_chart("panel-weights", charts.weights(weights))
+    site.add_chart("panel-weights", charts.weights(weights, run.measure))
     if teachers > _MATRIX_TEACHERS:
         site.add_chart("panel-wins", charts.wins(run))
     site.add_page(

@@ -59,16 +59,18 @@ def scores(
     )
 
 
-def weights(rows: pl.DataFrame) -> Chart:
+def weights(rows: pl.DataFrame, measure: str) -> Chart:
+    """`measure` is "weight" or "share"."""
+
     def draw(axes: "Axes") -> None:
         colours = [ORANGE if erased else BLUE for erased in rows["erased"]]
-        axes.barh(range(rows.height), 100 * rows["weight"], 0.7, color=colours)
+        axes.barh(range(rows.height), 100 * rows[measure], 0.7, color=colours)
         axes.axvline(100 / rows.height, color=INK, linewidth=1, linestyle="--")
         name_rows(axes, rows["indicator"].to_list(), "Indicators")
-        axes.set_xlabel("Weight (%)")
+        axes.set_xlabel(f"{measure.capitalize()} (%)")
 
     return Chart(
-        "The weight of each indicator, against an equal weight", draw, rows_size(len(rows))
+        f"The {measure} of each indicator, against an equal {measure}", draw, rows_size(len(rows))
     )
 
 

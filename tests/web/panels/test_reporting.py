@@ -3,6 +3,7 @@ import io
 import re
 import zipfile
 
+import polars as pl
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -57,12 +58,15 @@ def test_a_failed_analysis_changes_nothing_and_says_why(work):
     assert (work.panel.state, ReportFile.objects.count()) == ("closed", 0)
 
 
+SHARES = pl.DataFrame({"indicator": ["Clarity", "Pace"], "share": [3, 1]})
+
+
 @pytest.mark.parametrize(
     ("fields", "weights"),
     [
         ({"weighting": "fitted"}, None),
         ({"weighting": "equal"}, "equal"),
-        ({"weighting": "agreed", "share_lines": "pace|25%\nClarity|75"}, {"Clarity": 9, "Pace": 1}),
+        ({"weighting": "agreed", "share_lines": "pace|25%\nClarity|75"}, SHARES),
     ],
 )
 def test_the_report_is_that_of_the_library_on_the_export(office, tmp_path, fields, weights):

@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_limits
 from docimo.analysis.duncan import ALPHAS, letter_columns
 from docimo.analysis.panel.settings import Settings
 from docimo.domain.arrays import Floats
+from docimo.domain.keys import factorise
 from docimo.domain.panel import Panel
 from docimo.stats.duncan import Groups, RangeTest, range_test
 from docimo.stats.panel import genetic
@@ -51,6 +52,16 @@ class Evaluation:
         return self.projection.weights if given is None else given
 
     @property
+    def shares(self) -> Floats:
+        """Each indicator's part in the score, which follows the root of its weight."""
+        return np.asarray(self.projection.direction / self.projection.direction.sum())
+
+    @property
+    def measure(self) -> str:
+        """What to tell the reader of: a user who agreed shares never saw their squares."""
+        return "share" if self.settings.as_shares else "weight"
+
+    @property
     def entropy(self) -> float:
         return entropy(self.weights)
 
@@ -71,6 +82,16 @@ class Evaluation:
 
 
 def evaluate(panel: Panel, settings: Settings) -> Evaluation:
+    """The draws take the indicators by name, so that their order in a file changes no figure."""
+    place_by_name = factorise(pl.Series(panel.indicators))[0]
+    order = np.argsort(place_by_name)
+    weights = None if settings.weights is None else settings.weights[order]
+    run = _evaluate(panel.reordered(order), replace(settings, weights=weights))
+    projection = replace(run.projection, direction=run.projection.direction[place_by_name])
+    return replace(run, panel=panel, settings=settings, projection=projection)
+
+
+def _evaluate(panel: Panel, settings: Settings) -> Evaluation:
     sample = draw(panel, settings.draws, settings.seed)
     # Before the limit on threads, which reaches only the libraries that are loaded.
     solve = _solver(panel, settings)

@@ -77,7 +77,7 @@ def evaluate_files(
     settings = Settings(spec.draws, spec.seed, spec.solver)
     listing, weighting = _listing(reading, spec.indicators), _weighting(reading, spec.weights)
     known = [name for one in (listing, weighting) if one for name in one.names]
-    words = _words(reading, spec.grades)
+    words = _words(reading, spec.grades, spec.best)
     layout = Layout(words, spec.worst, spec.best, spec.rows, spec.columns, filters, known)
     whole = assemble(_one_spelling(read_cells(reading, layout)))
     check_size(whole, spec.draws, reading.name)
@@ -89,7 +89,8 @@ def evaluate_files(
             "experts. Lower --min-answers, which in a panel counts experts."
         )
     weights = _weights(whole, weighting) if spec.weights is not None else None
-    run = evaluate(whole.only(shown), replace(settings, weights=weights))
+    as_shares = weighting is not None and weighting.has_shares
+    run = evaluate(whole.only(shown), replace(settings, weights=weights, as_shares=as_shares))
     for remark in filter(None, [erasure(run), *cautions(run)]):
         reading.note(remark)
     keys = pl.DataFrame({"teacher": whole.teachers, "n": whole.sheets_per_teacher})
@@ -103,9 +104,11 @@ def _one_spelling(cells: Cells) -> Cells:
     return replace(cells, rows=cells.rows.with_columns(found.keys[found.group].get_columns()))
 
 
-def _words(reading: Reading, grades: Data | Words | None) -> Mapping[str, Grade]:
+def _words(
+    reading: Reading, grades: Data | Words | None, best: float | None
+) -> Mapping[str, Grade]:
     if isinstance(grades, Mapping):
-        return given_words(grades) or GRADE_WORDS
+        return given_words(grades, 1 if best is None else best) or GRADE_WORDS
     return GRADE_WORDS if grades is None else read_words(_companion(reading, grades, "`grades`"))
 
 

@@ -24,6 +24,8 @@ class Settings:
     solver: str = "gradient"
     weights: Floats | None = None
     """Fixed by the user, in place of the fitted ones."""
+    as_shares: bool = False
+    """Whether the user gave shares of the score, of which the weights are the squares."""
 
     def __post_init__(self) -> None:
         for name, value, least in (("draws", self.draws, 2), ("seed", self.seed, 0)):

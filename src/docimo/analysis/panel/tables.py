@@ -33,8 +33,7 @@ class Settling:
 
 
 def weight_rows(run: Evaluation) -> pl.DataFrame:
-    """`share` is an indicator's part in the score, which follows the root of its weight."""
-    panel, direction = run.panel, run.projection.direction
+    panel = run.panel
     return pl.DataFrame(
         {
             "indicator": panel.indicators,
@@ -43,7 +42,7 @@ def weight_rows(run: Evaluation) -> pl.DataFrame:
                 map(panel.descriptions.get, panel.indicators), dtype=pl.String
             ),
             "weight": run.weights,
-            "share": direction / direction.sum(),
+            "share": run.shares,
             "erased": erased(run),
         }
     )

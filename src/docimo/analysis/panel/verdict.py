@@ -75,7 +75,8 @@ def letters_split_a_tie(run: Evaluation) -> bool:
 
 
 def erased(run: Evaluation) -> Bools:
-    return np.asarray(run.weights < ERASED / len(run.weights))
+    parts = run.shares if run.settings.as_shares else run.weights
+    return np.asarray(parts < ERASED / len(parts))
 
 
 def erasure(run: Evaluation) -> str | None:
@@ -84,8 +85,8 @@ def erasure(run: Evaluation) -> str | None:
         return None
     kind = "fixed" if run.fixed else "fitted"
     said = (
-        f"The {kind} weights nearly erase {joined(names, 12)}: "
-        f"{'each has' if len(names) > 1 else 'it has'} under a tenth of an equal weight."
+        f"The {kind} {run.measure}s nearly erase {joined(names, 12)}: "
+        f"{'each has' if len(names) > 1 else 'it has'} under a tenth of an equal {run.measure}."
     )
     return said if run.fixed else f"{said} If that is not what the panel wants, fix the weights."
 

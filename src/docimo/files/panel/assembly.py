@@ -8,13 +8,15 @@ from docimo.domain.errors import InputError
 from docimo.domain.keys import factorise
 from docimo.domain.panel import Panel
 from docimo.domain.text import quoted
-from docimo.files.panel.cells import Cells
+from docimo.files.panel.cells import PERCENT, Cells
 from docimo.files.table import FILE, ROW
 
 _STRAY = 5
 """A grade this many times the median is taken for a slip, such as 8 for 0.8."""
 _OUT_OF_100 = 30
-"""With a median above this, a grade between 0 and 1 is a slip too, such as 0.8 or 80% for 80."""
+"""With a median above this, a grade between 0 and 1 is a slip too, such as 0.8 for 80."""
+_SURELY_OUT_OF_100 = 60
+"""A scale is taken to end at 100 if its highest grade lies from above this to 100."""
 
 
 def assemble(cells: Cells) -> Panel:
@@ -30,7 +32,8 @@ def assemble(cells: Cells) -> Panel:
     names = tuple(teachers), tuple(indicators), tuple(experts.fill_null(""))
     whose, by_whom = np.divmod(pairs, len(experts))
     groups, descriptions = (per_indicator(cells, label) for label in ("group", "description"))
-    return Panel(*names, whose, by_whom, low, high, mode, groups, descriptions)
+    panel = Panel(*names, whose, by_whom, low, high, mode, groups, descriptions)
+    return panel.reordered(pl.Series(indicator).unique(maintain_order=True).to_numpy())
 
 
 def per_indicator(cells: Cells, label: str) -> dict[str, str]:
@@ -47,6 +50,23 @@ def per_indicator(cells: Cells, label: str) -> dict[str, str]:
             )
             raise cells.fault(index, problem)
     return found
+
+
+def with_percentages_placed(cells: Cells, assumed_best: float) -> Cells:
+    """Percentages on the scale of the other grades, where nobody has said where that ends."""
+    percent = cells.rows[PERCENT].to_numpy()
+    highest = np.nanmax(cells.grades[~percent], initial=-np.inf)
+    if not percent.any() or highest <= assumed_best:
+        return cells
+    if not _SURELY_OUT_OF_100 < highest <= 100:
+        raise cells.fault(
+            int(percent.argmax()),
+            f"a percentage stands among grades of up to {highest:g}. Give the top of the scale "
+            "with --best, or write the grade as a number.",
+        )
+    cells.reading.note("Percentages were read as grades out of 100, like the others.")
+    out_of_100 = np.round(cells.grades * 100 / assumed_best, 9)
+    return Cells(cells.reading, cells.rows, np.where(percent[:, None], out_of_100, cells.grades))
 
 
 def check_scale(cells: Cells, worst: float | None, best: float | None, why: str) -> None:
@@ -67,6 +87,12 @@ def check_scale(cells: Cells, worst: float | None, best: float | None, why: str)
             limit = "is far from the other grades" if end is None else f"is {side} {end:g}, {why}"
             remedy = "Correct the cell, or give the scale's ends with --worst and --best."
             raise cells.fault(index, f"{ends[index]:g} {limit}. {remedy}")
+    if fraction.any():
+        cells.reading.note(
+            f"Grades under 1 stand among grades around {usual:g}, first in row "
+            f"{cells.rows[ROW][int(fraction.argmax())]}, and count as they are. Check them: a "
+            "spreadsheet stores 95% as 0.95."
+        )
 
 
 def _with_experts(cells: Cells) -> Cells:

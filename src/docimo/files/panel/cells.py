@@ -10,12 +10,13 @@ from docimo.domain.arrays import Bools, Floats
 from docimo.domain.errors import InputError
 from docimo.domain.keys import clean
 from docimo.domain.panel import Grade
-from docimo.files.numbers import read_numbers
+from docimo.files.numbers import PERCENT_SIGN, read_numbers
 from docimo.files.panel.notation import BLANK, Notation, flaw
 from docimo.files.reading import Reading
 from docimo.files.table import FILE, ROW
 
 COLUMN = " column"
+PERCENT = " percent"
 KEYS = ("teacher", "indicator", "expert")
 LABELS = (*KEYS, "group", "description")
 
@@ -24,7 +25,8 @@ LABELS = (*KEYS, "group", "description")
 class Cells:
     reading: Reading
     rows: pl.DataFrame
-    """FILE, ROW, COLUMN and those of LABELS that the file has."""
+    """FILE, ROW, COLUMN, PERCENT (whether the grade is a percentage) and those of LABELS that
+    the file has."""
     grades: Floats
     """Cell × (low, high, mode), with NaN for a blank."""
 
@@ -65,7 +67,12 @@ def typed(reading: Reading, rows: pl.DataFrame, texts: pl.Series, notation: Nota
             place = Cells(reading, rows, np.empty(0))
             raise place.fault((texts == text).arg_true()[0], str(error)) from None
     codes = texts.replace_strict(distinct, range(len(distinct))).to_numpy()
+    rows = rows.with_columns(_is_percent(texts))
     return Cells(reading, rows, np.array(grades)[codes])
+
+
+def _is_percent(cells: pl.Series) -> pl.Series:
+    return cells.cast(pl.String).str.contains(PERCENT_SIGN).fill_null(False).alias(PERCENT)
 
 
 def long_cells(reading: Reading, columns: Mapping[str, str], notation: Notation) -> Cells:
@@ -81,10 +88,18 @@ def long_cells(reading: Reading, columns: Mapping[str, str], notation: Notation)
     grades = np.tile(BLANK, (rows.height, 1))
     numbered = [*ends, *(["mode"] if "mode" in columns else [])]
     numbers = read_numbers(reading, rows, [columns[name] for name in numbered])
+    signs = np.array([_is_percent(rows[columns[name]]) for name in numbered], dtype=bool)
+    signs = signs.reshape(numbers.shape)
+    percent = np.asarray(signs.any(axis=0))
+    if (mixed := percent & (~signs & ~np.isnan(numbers)).any(axis=0)).any():
+        problem = "only part of the interval is a percentage. Give each end its percent sign."
+        raise reading.fault(rows, int(mixed.argmax()), columns[numbered[0]], problem)
+    numbers[signs] = numbers[signs] * notation.best / 100
     grades[:, [Grade._fields.index(name) for name in numbered]] = numbers.T
     worded = np.isnan(grades[:, :2]).all(axis=1)
     if "grade" in columns and worded.any():
         at = labels.filter(worded).with_columns(pl.lit(columns["grade"]).alias(COLUMN))
         read = typed(reading, at, rows[columns["grade"]].filter(worded), notation).grades
         grades[worded] = np.where(np.isnan(grades[worded]), read, grades[worded])
-    return Cells(reading, labels, grades).checked()
+        percent |= worded & _is_percent(rows[columns["grade"]]).to_numpy()
+    return Cells(reading, labels.with_columns(pl.Series(PERCENT, percent)), grades).checked()

@@ -24,12 +24,12 @@ Words = Mapping[str, str | float | Sequence[float]]
 """Each word's interval: "0.8-0.9", (0.8, 0.9), or (low, mode, high)."""
 
 
-def given_words(words: Words) -> dict[str, Grade]:
+def given_words(words: Words, best: float = 1) -> dict[str, Grade]:
     grades = {}
     for word, meaning in words.items():
         text = ";".join(map(str, meaning)) if isinstance(meaning, list | tuple) else str(meaning)
         try:
-            grades[str(word)] = Notation().read(text)
+            grades[str(word)] = Notation(best=best).read(text)
         except InputError as error:
             raise InputError(f"The grade word {word!r}: {error}") from None
         if problem := _word_flaw(grades[str(word)]):
@@ -61,7 +61,8 @@ class IndicatorList:
         self.names = _distinct_names(reading, self._rows, self._columns["indicator"])
 
     def describe(self, panel: Panel) -> Panel:
-        """The panel with this list's groups and descriptions."""
+        """The panel with this list's order, groups and descriptions."""
+        panel = panel.reordered(np.argsort(self._places(panel)))
         rows = labelled(self._reading, self._rows, self._columns)
         rows = rows.with_columns(pl.col("^group$").forward_fill(), pl.lit("").alias(COLUMN))
         rows = rows[self._places(panel)].with_columns(indicator=pl.Series(panel.indicators))
@@ -72,9 +73,13 @@ class IndicatorList:
             descriptions={**panel.descriptions, **per_indicator(cells, "description")},
         )
 
+    @property
+    def has_shares(self) -> bool:
+        return "share" in self._columns and "weight" not in self._columns
+
     def weights(self, panel: Panel) -> Floats:
         """Weights that sum to 1. A `share` is a part of the score, so its weight is its square."""
-        kind = "share" if "share" in self._columns and "weight" not in self._columns else "weight"
+        kind = "share" if self.has_shares else "weight"
         column = require(self._reading, (kind,), self._purpose)[kind]
         percent = clean(self._rows[column]).str.strip_suffix("%")
         values = read_numbers(self._reading, self._rows.with_columns(percent), [column])[0]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from docimo.domain.errors import InputError
 from docimo.domain.panel import GRADE_WORDS, Grade
 from docimo.domain.text import Names
-from docimo.files.panel.assembly import check_scale
+from docimo.files.panel.assembly import check_scale, with_percentages_placed
 from docimo.files.panel.cells import Cells, long_cells
 from docimo.files.panel.commas import explaining_commas
 from docimo.files.panel.grid import grid_cells
@@ -35,7 +35,9 @@ def read_cells(reading: Reading, layout: Layout) -> Cells:
             "In a panel, higher is better, so --best must be above --worst. For marks where 1 is "
             "best, list each mark's interval in a file named by --grades."
         )
-    roles, notation = roles_in(reading), Notation(layout.words)
+    words_end = max(grade.high for grade in layout.words.values())
+    roles = roles_in(reading)
+    notation = Notation(layout.words, words_end if best is None else best)
     with explaining_commas(reading):
         if {"teacher", "indicator"} <= set(roles) or {"low", "high", "grade"} & set(roles):
             require(reading, ("teacher", "indicator"), "Each row of the long form names both.")
@@ -52,6 +54,8 @@ def read_cells(reading: Reading, layout: Layout) -> Cells:
             )
     if notation.met_words and worst is None and best is None:
         worst = min(grade.low for grade in layout.words.values())
-        best, why = max(grade.high for grade in layout.words.values()), "where the grade words end"
+        best, why = words_end, "where the grade words end"
+    if best is None and not notation.met_words:
+        cells = with_percentages_placed(cells, notation.best)
     check_scale(cells, worst, best, why)
     return cells

@@ -22,10 +22,14 @@ _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-") | {"〜": "~
 
 
 class Notation:
-    """Reads grades with the user's words, or else the standard five."""
+    """Reads grades with the user's words, or else the standard five.
 
-    def __init__(self, words: Mapping[str, Grade] = GRADE_WORDS) -> None:
+    A percentage is that part of `best`, the top of the scale.
+    """
+
+    def __init__(self, words: Mapping[str, Grade] = GRADE_WORDS, best: float = 1) -> None:
         self.words = words
+        self.best = best
         self._by_key = {fold(_plain(word)): grade for word, grade in words.items()}
         self.met_words = False
 
@@ -37,7 +41,7 @@ class Notation:
             return grade
         if fold(text) in _NO_GRADE:
             return BLANK
-        match _numbers(text):
+        match _numbers(text, self.best):
             case [value]:
                 return Grade(value, value)
             case [low, high]:
@@ -88,7 +92,7 @@ def _plain(cell: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", cell).translate(_DASHES).casefold().split())
 
 
-def _numbers(text: str) -> list[float]:
+def _numbers(text: str, best: float) -> list[float]:
     """The numbers in a cell; none if it holds anything else."""
     inner = text.strip("[](){}【】 ").replace(" ,", ",")
     # After a negative number, "-2 -1" has a sign where "7 -8" has a dash.
@@ -99,6 +103,7 @@ def _numbers(text: str) -> list[float]:
         if len(parts) in (4, 6):
             parts = [",".join(pair) for pair in zip(parts[::2], parts[1::2], strict=True)]
     found = [match[1] for part in parts if (match := _NUMBER.fullmatch(part))]
-    divisor = 100 if "%" in inner else 1
-    numbers = [float(number.replace(",", ".")) / divisor for number in found]
+    numbers = [float(number.replace(",", ".")) for number in found]
+    if "%" in inner:
+        numbers = [number * best / 100 for number in numbers]
     return numbers if len(found) == len(parts) else []

@@ -22,9 +22,12 @@ class Indicator(NamedTuple):
 
 
 class Scale:
-    def __init__(self, words: Mapping[str, Grade], worst: float, best: float) -> None:
+    def __init__(
+        self, words: Mapping[str, Grade], worst: float, best: float, whole: float | None = None
+    ) -> None:
+        """`whole` is the grade that 100% stands for, if that is not `best`."""
         self.words, self.worst, self.best = words, worst, best
-        self._notation = Notation(words)
+        self._notation = Notation(words, best if whole is None else whole)
 
     def spelled_out(self, cell: str) -> str:
         """The first letters of a word stand for it, unless another word starts the same way."""
@@ -64,11 +67,11 @@ def read_indicators(text: str) -> list[Indicator]:
     return indicators
 
 
-def read_words(text: str) -> dict[str, Grade]:
+def read_words(text: str, best: float) -> dict[str, Grade]:
     words = {}
     for word, interval in _lines(text, ("word", "interval")):
         try:
-            words[word] = Scale({}, -math.inf, math.inf).read(interval)
+            words[word] = Scale({}, -math.inf, math.inf, whole=best).read(interval)
         except InputError:
             raise InputError(
                 f"{quoted([word])} needs a number or an interval after a |, with the lower end "

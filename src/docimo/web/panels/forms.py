@@ -94,7 +94,7 @@ class PanelForm(forms.ModelForm[Panel]):
             self.add_error("best", f"It must be above the worst, and both within ±{LARGEST:,.0f}.")
             return
         with self._errors_under("word_lines"):
-            words = read_words(lines)
+            words = read_words(lines, best)
             if off := [word for word, g in words.items() if g.low < worst or g.high > best]:
                 raise InputError(f"Off the scale from {worst:g} to {best:g}: {quoted(off)}.")
 

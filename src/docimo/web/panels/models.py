@@ -49,7 +49,7 @@ class Panel(models.Model):
     def scale(self) -> "Scale":
         from docimo.web.panels.definition import Scale, read_words
 
-        return Scale(read_words(self.word_lines), self.worst, self.best)
+        return Scale(read_words(self.word_lines, self.best), self.worst, self.best)
 
 
 class Candidate(models.Model):

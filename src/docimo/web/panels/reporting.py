@@ -40,7 +40,7 @@ def task(_: Job | None, pk: int, revision: int) -> Save:
         (folder := scratch / "report").mkdir()
         site.write(folder)
         files = list(_files(panel, folder))
-    figures = _figures(panel, result)
+    figures = _figures(result)
     if figures.keys() - set(map(name_key, labels.values())) or labels != teacher_labels(panel):
         raise InputError("A teacher’s name changed in the meantime.")
     standings = [
@@ -95,15 +95,12 @@ def _files(panel: Panel, folder: Path) -> Iterator[ReportFile]:
     yield ReportFile(panel=panel, path="report.zip", content=zipped(folder))
 
 
-def _figures(panel: Panel, result: library.PanelResult) -> dict[str, dict[str, Any]]:
+def _figures(result: library.PanelResult) -> dict[str, dict[str, Any]]:
     """The others' average is left out: in a small panel it would give their grades away."""
     compared = result.outcome.run.panel
     described = result.profiles.join(result.weights, "indicator", maintain_order="left")
     profiles = described.select("teacher", "indicator", "description", "grade", "standing")
-    places = {name_key(one.name): place for place, one in enumerate(panel.indicators)}
     own = profiles.rows_by_key("teacher", named=True)
-    for cells in own.values():
-        cells.sort(key=lambda cell: places[name_key(cell["indicator"])])
     common = {
         "teachers": len(compared.teachers),
         "incomplete": bool(compared.missing_sheets),
