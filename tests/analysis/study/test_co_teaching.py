@@ -28,14 +28,15 @@ CLASSES = 1500
 
 @pytest.fixture
 def evaluate(tmp_path, write):
-    def evaluated(answers, shape="unnamed"):
+    def evaluated(answers, shape="unnamed", fair=False):
         if shape == "counts":
             keys = ["course", "teacher"]
             long = answers.unpivot(["a", "b", "c"], index=keys, variable_name="question")
             counts = ((pl.col("value") == k).sum().alias(str(k)) for k in range(1, 6))
             answers = long.group_by(*keys, "question", maintain_order=True).agg(counts)
         answers.write_csv(tmp_path / "answers.csv")
-        return docimo.report(write("study.toml", STUDY + SHAPES[shape])).evaluation
+        study = STUDY.replace("false", "true") if fair else STUDY
+        return docimo.report(write("study.toml", study + SHAPES[shape])).evaluation
 
     return evaluated
 
@@ -77,6 +78,20 @@ def test_the_same_answers_on_more_teachers_narrow_no_range(evaluate, shape):
         return pl.concat(each.select("sdi_low", "sdi_high") for each in rows).to_numpy()
 
     assert ranges(3) == pytest.approx(ranges(1))
+
+
+@pytest.mark.parametrize("shape", ["unnamed", "counts"])
+def test_nor_do_they_narrow_a_fair_scores_range(evaluate, shape):
+    def fairness(teachers):
+        one = simulated(12, 1, 0, classes=30)
+        one = one.with_columns((pl.col("a", "b", "c") + pl.col("course") % 3).clip(1, 5))
+        answers = pl.concat(one.with_columns(teacher=teacher) for teacher in range(teachers))
+        return evaluate(answers, shape, fair=True).fair.fairness
+
+    alone, shared = fairness(1), fairness(3)
+    for end in ("fair_low", "fair_high"):
+        assert shared.rows[end].to_numpy() == pytest.approx(alone.rows[end].to_numpy(), abs=0.01)
+    assert shared.models[0].answers == 3 * 12 * 30
 
 
 def test_named_students_whose_answers_are_unrelated_count_for_more():

@@ -11,7 +11,13 @@ from docimo.analysis.factors.kinds import Factor, spans
 from docimo.analysis.fair.cautions import cautions, left_out
 from docimo.analysis.fair.model import Model, published
 from docimo.analysis.fair.rows import FIELDS, question_rows, with_overall
-from docimo.analysis.fair.sample import FairSpec, Sample, model_input, samples
+from docimo.analysis.fair.sample import (
+    FairSpec,
+    Sample,
+    counting_students_once,
+    model_input,
+    samples,
+)
 from docimo.analysis.fair.support import check_support
 from docimo.domain.errors import FitError, InputError
 from docimo.domain.progress import progress
@@ -77,7 +83,9 @@ def assess_fairly(tally: Tally, cells: FactorCells, spec: FairSpec) -> Fairness:
         try:
             answers, person, factors = model_input(tally, place, sample, cells, spec)
             check_support(answers, person, factors, spec.min_answers, variances={})
-            fitted = fit(answers, exact=spec.exact)
+            fitted = fit(
+                counting_students_once(answers, tally, place, sample, spec), exact=spec.exact
+            )
             check_support(answers, person, factors, spec.min_answers, fitted.variances)
         except FitError as error:
             models.append(Model(sample.question.name, converged=False, problem=str(error)))
@@ -116,7 +124,7 @@ def _results(sample: Sample, fitted: Fit, factors: Sequence[Factor]) -> tuple[Mo
     scores = fair_scores(fitted)
     steps = steps_to_fair(fitted, sample.raw(), scores.fair, spans(factors))
     rows = question_rows(sample, (fitted, scores, steps))
-    return published(sample.question, fitted, factors, scores.typical), rows
+    return published(sample, fitted, factors, scores.typical), rows
 
 
 def _about(questions: Sequence[str], note: str, of: int) -> str:

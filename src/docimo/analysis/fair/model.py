@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from docimo.analysis.factors.kinds import Effect, Factor, Numeric, spans
-from docimo.domain.scales import Question
+from docimo.analysis.fair.sample import Sample
 from docimo.stats.intervals import Z_95
 from docimo.stats.multilevel.curve import Curve
 from docimo.stats.multilevel.layout import KINDS
@@ -45,14 +45,14 @@ class Model:
     convergence: Convergence | None = None
 
 
-def published(question: Question, fit: Fit, factors: Sequence[Factor], typical: float) -> Model:
-    terms = fit.answers.terms
+def published(sample: Sample, fit: Fit, factors: Sequence[Factor], typical: float) -> Model:
+    question, terms = sample.question, fit.answers.terms
     figures = (part.tolist() for part in (fit.coefficients, fit.errors, fit.p_values))
     return Model(
         question=question.name,
         converged=True,
         loglik=fit.loglik,
-        answers=int(fit.answers.count.sum()),
+        answers=int(sample.counts[:, sample.shown].sum()),
         units=len(fit.modes["unit"]),
         categories=tuple(question.scale.labels[-1 - category] for category in fit.used),
         thresholds=tuple(fit.thresholds.tolist()),

@@ -1,7 +1,7 @@
 """The answers that a question's model may be built from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -9,6 +9,7 @@ import polars as pl
 from docimo.analysis.factors.cells import FactorCells
 from docimo.analysis.factors.design import describe
 from docimo.analysis.factors.kinds import Categorical, Factor
+from docimo.analysis.ranges import overlap_of
 from docimo.analysis.withholding import enough, shown, total_of_shown
 from docimo.domain.arrays import Bools, Floats, Ints
 from docimo.domain.errors import FitError
@@ -30,6 +31,9 @@ class FairSpec:
     min_answers: int
     exact: bool | None = None
     noun: str = "unit"
+    class_keys: Sequence[str] = ()
+    """A unit's offerings that share these keys are one class: they are withheld one by one, but
+    have one effect, and may have been rated by the same students."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,8 @@ def samples(
     answers, owner = tally.answers(), group_rows(parts.keys, spec.unit)[0]
     used = visible[:, offering] & cells.complete & (answers > 0)
     left_out = sum_by(owner, ~visible & (sum_by(offering, answers, parts.groups) > 0), keys.height)
+    if spec.class_keys:
+        offering = group_rows(tally.keys, list(dict.fromkeys([*spec.unit, *spec.class_keys])))[0]
     return keys, {
         place: Sample(
             question,
@@ -108,6 +114,20 @@ def model_input(
         rater=person if spec.raters else None,
     )
     return answers, person, design.factors
+
+
+def counting_students_once(
+    answers: Answers, tally: Tally, place: int, sample: Sample, spec: FairSpec
+) -> Answers:
+    """Without rater effects, a student's answers on several teachers share the weight of one."""
+    if not spec.class_keys or answers.rater is not None:
+        return answers
+    classes = sample.offering
+    sizes = tally.counts[place].sum(axis=0, keepdims=True) * sample.used
+    if (overlap := overlap_of(sizes, classes, classes)) is None:
+        return answers
+    group = _rows(tally, place, sample.used)[1]
+    return replace(answers, count=answers.count / overlap.answers[0, classes[group]])
 
 
 def _rows(tally: Tally, place: int, used: Bools) -> tuple[Ints, Ints, Ints, Ints | None]:

@@ -70,6 +70,7 @@ def run_fair(
         min_answers=courses.policy.min_answers,
         exact=section.exact or None,
         noun=courses.noun if section.unit == "course" else "teacher",
+        class_keys=["course", "term"],
     )
     try:
         fairness = assess_fairly(tally, cells, spec)
