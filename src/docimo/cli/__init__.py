@@ -49,6 +49,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (CycloptsError, DocimoError) as error:
         print(f"docimo: {_worded(error)}", file=sys.stderr)
         return BAD_INPUT
+    except MemoryError:
+        print("docimo: There is not enough memory. Split the input up.", file=sys.stderr)
+        return BAD_INPUT
     except BrokenPipeError:
         # The reader of a pipe has stopped, as `head` does. Python would complain on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,9 +17,13 @@ from docimo.web.refusals import Refusal
 from docimo.web.uploads.models import Upload
 
 if TYPE_CHECKING:
+    import polars as pl
+
     from docimo.files.reading import Reading
+    from docimo.files.table import Table
 
 MAX_UPLOAD = 200 * MEGABYTE
+MAX_ROWS = 10_000_000
 
 
 class UploadForm(forms.Form):
@@ -56,10 +61,29 @@ def on_disk(upload: Upload) -> Iterator[Path]:
 
 
 @contextmanager
-def opened(upload: Upload, **settings: Any) -> "Iterator[Reading]":
+def opened(upload: Upload, max_rows: int = MAX_ROWS, **settings: Any) -> "Iterator[Reading]":
     """`settings` are those of a `Source`; empty ones are left to the reader."""
     from docimo.files.reading import Reading
     from docimo.files.source import Source
 
     with on_disk(upload) as path:
-        yield Reading(Source(path, **{name: value for name, value in settings.items() if value}))
+        given = {name: value for name, value in settings.items() if value}
+        reading = Reading(Source(path, **given))
+        reading.tables = [_limited(table, max_rows) for table in reading.tables]
+        yield reading
+
+
+def _limited(table: "Table", max_rows: int) -> "Table":
+    """Rows are counted as they are read, so that too many are refused before they fill memory."""
+
+    def batches() -> "Iterator[pl.DataFrame]":
+        rows = 0
+        for batch in table.batches():
+            rows += batch.height
+            if rows > max_rows:
+                raise InputError(
+                    f"{table.name} is past the limit of {max_rows:,} rows. Split it up."
+                )
+            yield batch
+
+    return replace(table, batches=batches)

@@ -12,7 +12,6 @@ from docimo.domain.text import counted, fold
 from docimo.files.reading import Reading
 from docimo.web.catalogue.roster.form import COLUMNS
 
-MAX_ROWS = 3_000_000
 _ADDRESS = r"[\w.!#$%&'*+/=?^`{|}~-]+@[\w-]+(?:\.[\w-]+)+"
 _LONGEST = {"course": 100, "term": 100, "title": 300, "number": 60, "email": 254}
 _LANGUAGES = {
@@ -71,7 +70,6 @@ def read_roster(
     """`known_numbers` gives the address of each student number that is already on record."""
     kept = {f"fact {name}": name for name in facts}
     rows = _Rows(reading, {**columns, **kept})
-    rows.refuse(pl.col("row") >= MAX_ROWS, "course", f"it is past the limit of {MAX_ROWS:,} rows.")
     for key in ("course", "term"):
         if key in columns:
             rows.refuse(pl.col(key).is_null(), key, "it is empty. Fill it in, or delete the row.")
