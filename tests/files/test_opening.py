@@ -9,9 +9,10 @@ import xlsxwriter
 
 import docimo
 from docimo import InputError, Source
-from docimo.files import delimited, opening, workbooks
+from docimo.files import delimited, opening
 from docimo.files.dates import read_dates
 from docimo.files.reading import Reading
+from docimo.files.spreadsheets import outline
 
 FIVE = {"best": 5, "worst": 1, "min_answers": 1}
 TABLE = [["course", "q"], ["01001", 5], ["01001", "4,0"], ["NA", 3], [7, 3]]
@@ -109,7 +110,7 @@ def test_limits(write, workbook, monkeypatch, tmp_path):
         sheet.write("XFD1048576", "stray")
     with pytest.raises(InputError, match="XFD1048576"):
         Reading(tmp_path / "far.xlsx")
-    monkeypatch.setattr(workbooks, "MAX_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr(outline, "MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(InputError, match="unpacks to more"):
         Reading(workbook(Data=TABLE))
     monkeypatch.setattr(opening, "MAX_BYTES", 5)

@@ -19,13 +19,15 @@ from docimo.domain.errors import InputError
 from docimo.domain.text import counted
 from docimo.files.header import HEAD_ROWS, filled
 from docimo.files.sheets import Sheet, table_of
-from docimo.files.table import ROW, Table
+from docimo.files.table import MAX_COLUMNS, ROW, Table, check_width
 
 MAX_LINE = 10_000_000
 _LINES_A_CELL = 10_000
 _SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma"}
 _CUT_SHORT = "Restore the missing cells; the file may have been cut short."
 _BLOCK = 1 << 22
+_MAX_PADDING = 5 * _BLOCK
+"""The cells that a block's empty or short lines may leave out."""
 # Offered every encoding, a detector garbles short Western files.
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252", "mac-roman"),
@@ -36,11 +38,12 @@ _ENCODINGS = (
 def open_delimited(path: Path, named_encoding: str | None) -> Table:
     encoding = named_encoding or _encoding_of(path)
     with _text(path, encoding) as file:
-        lines = list(itertools.islice(iter(partial(_line, file), ""), 20 * HEAD_ROWS))
+        lines = _first_lines(file)
     if any("\0\0" in line for line in lines):
         raise InputError(f"{path} is not a text file. Export the table again as CSV.")
     separator = max(_SEPARATORS, key=lambda candidate: _regularity(_head(lines, candidate)))
     head = _head(lines, separator)
+    check_width(max((len(row) for _, row in head), default=0))
 
     def body(first: int, columns: Sequence[str], named: int) -> Iterator[pl.DataFrame]:
         return _batches(path, encoding, separator, head[first - 1][0], columns, named)
@@ -77,6 +80,15 @@ def _text(path: Path, encoding: str) -> Iterator[TextIO]:
         ) from error
 
 
+def _first_lines(file: TextIO) -> list[str]:
+    lines: list[str] = []
+    characters = 0
+    while len(lines) < 20 * HEAD_ROWS and characters < 2 * MAX_LINE and (line := _line(file)):
+        lines.append(line)
+        characters += len(line)
+    return lines
+
+
 def _records(lines: Iterable[str], separator: str) -> "_csv.Reader":
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
@@ -84,10 +96,13 @@ def _records(lines: Iterable[str], separator: str) -> "_csv.Reader":
 def _head(lines: Sequence[str], separator: str) -> list[tuple[int, list[str]]]:
     """The first rows, each with the line that it ends on."""
     records = _records(lines, separator)
-    head = []
+    head, too_wide = [], 0
     try:
         for row in itertools.islice(records, HEAD_ROWS):
             head.append((records.line_num, row))
+            too_wide += len(row) > MAX_COLUMNS
+            if too_wide > 2:  # That is enough to settle the separator, and refuse the file.
+                break
     except csv.Error:
         pass  # An overlong cell: the wrong separator, or a fault that the full read will name.
     return head
@@ -132,8 +147,10 @@ def _next_block(file: TextIO) -> str:
     """Whole lines, and never half of a quoted cell."""
     parts = [file.read(_BLOCK), _line(file)]
     quotes = sum(part.count('"') for part in parts if '"' in part)
-    while quotes % 2 and parts[-1] and len(parts) < _LINES_A_CELL:
+    added = 0
+    while quotes % 2 and parts[-1] and len(parts) < _LINES_A_CELL and added < MAX_LINE:
         parts.append(_line(file))
+        added += len(parts[-1])
         quotes += parts[-1].count('"')
     block = "".join(parts)
     return block if block.endswith("\n") or not block else block + "\n"
@@ -144,20 +161,23 @@ def _regular_rows(
 ) -> pl.DataFrame | None:
     """The fast way, for a block whose every row has exactly the header's cells."""
     data = np.frombuffer(text, np.uint8)
-    separators, starts = data == ord(separator), None
+    separators, ends = data == ord(separator), data == ord("\n")
     if b'"' in text:
         if f'{separator} "'.encode() in text:
             return None
         outside = ~np.logical_xor.accumulate(data == ord('"'))
         separators &= outside
-        starts = np.r_[0, np.flatnonzero(outside[data == ord("\n")]) + 1][:-1]
+        starts = np.r_[0, np.flatnonzero(outside[ends]) + 1][:-1]
+    else:
+        starts = np.arange(np.count_nonzero(ends))
+    # Polars refuses long rows but pads short ones, which this count reveals beforehand.
+    if np.count_nonzero(separators) != len(starts) * (len(schema) - 1):
+        return None
     try:
-        # Polars refuses long rows but pads short ones, which the count below reveals.
         rows = pl.read_csv(text, has_header=False, separator=separator, schema=schema)
     except pl.exceptions.PolarsError:
         return None
-    starts = np.arange(rows.height) if starts is None else starts
-    if np.count_nonzero(separators) != rows.height * (len(schema) - 1) or len(starts) != len(rows):
+    if len(starts) != len(rows):
         return None
     return rows.insert_column(0, pl.Series(ROW, starts + line + 1, dtype=pl.UInt32))
 
@@ -174,7 +194,7 @@ def _irregular_rows(
     # A quote that is never closed swallows the extra empty line.
     records, width = _records(io.StringIO(block + "\n"), separator), len(schema)
     rows: list[list[int | str | None]] = []
-    start, cells = line + 1, []
+    start, cells, padded = line + 1, [], 0
     try:
         for cells in records:
             if filled(cells) and (len(cells) < named or filled(cells[width:])):
@@ -184,6 +204,12 @@ def _irregular_rows(
                     f"has {named}. {remedy}"
                 )
             padding = [None] * (width - len(cells))
+            padded += len(padding)
+            if padded > _MAX_PADDING:
+                raise InputError(
+                    f"{path}, row {start}: too many lines are empty or short for a table of "
+                    f"{width:,} columns. Delete the empty lines and the unused columns."
+                )
             rows.append([start, *(cell.strip() or None for cell in cells[:width]), *padding])
             start = line + records.line_num + 1
     except csv.Error as error:

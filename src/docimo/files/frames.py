@@ -8,8 +8,14 @@ import polars as pl
 
 from docimo.domain.errors import InputError
 from docimo.files.header import HEAD_ROWS
+from docimo.files.memory import require_memory
 from docimo.files.sheets import with_layout
 from docimo.files.table import BATCH_ROWS, ROW, Table, column_names
+
+_BYTES_A_ROW = 64
+"""What an analysis keeps of each row, at the least."""
+_BYTES_A_CELL = 32
+"""For the batches that are being read."""
 
 
 def open_frame(frame: Any, name: str = "the data frame", label: str = "data") -> Table:
@@ -27,10 +33,14 @@ def open_parquet(path: Path) -> Table:
     scan = pl.scan_parquet(path, glob=False)
     try:
         header = scan.collect_schema().names()
+        columns = column_names(header)
+        # A few kilobytes can stand for billions of rows.
+        rows = scan.select(pl.len()).collect().item()
+        batch = min(rows, BATCH_ROWS) * len(header)
+        require_memory(rows * _BYTES_A_ROW + batch * _BYTES_A_CELL, path)
         first_rows = scan.head(HEAD_ROWS).collect()
     except (pl.exceptions.PolarsError, OSError) as error:
         raise damaged from error
-    columns = column_names(header)
 
     def batches() -> Iterator[pl.DataFrame]:
         named = scan.rename(dict(zip(header, columns, strict=True))).with_row_index(ROW, 1)

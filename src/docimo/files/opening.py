@@ -1,15 +1,18 @@
 """Opening a file of any kind that docimo reads, after checking that it is what its name says."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from docimo.domain.errors import InputError
 from docimo.domain.text import suggestion
 from docimo.files.delimited import open_delimited
 from docimo.files.frames import open_parquet
+from docimo.files.memory import require_memory
 from docimo.files.source import Source
-from docimo.files.table import Table
+from docimo.files.table import Table, check_width
 
 MAX_BYTES = 20_000_000_000
+_BYTES_AN_SPSS_CELL = 64
 
 _TEXT = "a text file"
 _KINDS: dict[str, tuple[tuple[bytes, ...], tuple[str, ...]]] = {
@@ -36,6 +39,7 @@ def open_file(path: Path, source: Source) -> list[Table]:
         if ending in (".sav", ".zsav"):
             from docimo.files.spss import open_spss
 
+            _check_spss(path)
             return [open_spss(path)]
         if ending in (".xlsx", ".xlsm", ".xlsb", ".ods", ".xls"):
             from docimo.files.workbooks import open_workbook
@@ -44,6 +48,22 @@ def open_file(path: Path, source: Source) -> list[Table]:
         return [open_delimited(path, source.encoding)]
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from error
+    except MemoryError:
+        raise InputError(
+            f"{path} needs more memory than is available. Save its table as CSV, or split it up."
+        ) from None
+
+
+def _check_spss(path: Path) -> None:
+    """The reader sets memory aside for as many rows as the file declares."""
+    import pyreadstat
+
+    # The reader itself says what is wrong with a damaged file.
+    with suppress(pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError):
+        _, about = pyreadstat.read_sav(path, metadataonly=True, output_format="dict")
+        columns = len(about.column_names)
+        check_width(columns)
+        require_memory((about.number_rows or 0) * columns * _BYTES_AN_SPSS_CELL, path)
 
 
 def _check(path: Path) -> None:

@@ -36,15 +36,31 @@ class Table:
     bookkeeping: Collection[str] = ()
     set_aside: Mapping[str, pl.Expr] = field(default_factory=dict)
     not_applicable: str | None = None
+    merged: Mapping[str, int] = field(default_factory=dict)
+    """For each column with a value that is merged over rows: the first row to repeat one."""
 
     def find(self, name: str) -> str:
         return find(name, self.columns, f"{self.name} has no column")
 
+    def refuse_merged(self, names: Sequence[str]) -> None:
+        """For columns of answers or counts, where a merged cell may mean one value or several."""
+        for column in map(self.find, names):
+            if column in self.merged:
+                raise InputError(
+                    f"{self.name}, row {self.merged[column]}, column {column!r}: the cell is "
+                    "merged with the one above, so it is not clear how often it counts. Unmerge "
+                    "the cells, and give each row its own value."
+                )
+
+
+def check_width(columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise InputError(f"The table has {columns:,} columns; the limit is {MAX_COLUMNS:,}.")
+
 
 def column_names(header: Sequence[str | None]) -> list[str]:
     """Clean, distinct names. Repeats are numbered, so that neither is picked by accident."""
-    if len(header) > MAX_COLUMNS:
-        raise InputError(f"The table has {len(header):,} columns; the limit is {MAX_COLUMNS:,}.")
+    check_width(len(header))
     cleaned = clean(pl.Series(header, dtype=pl.String))
     names = [name or f"column {place}" for place, name in enumerate(cleaned, start=1)]
     totals, so_far = Counter(names), Counter[str]()
