@@ -68,6 +68,18 @@ def test_separate_files_join_by_student_number(office):
     assert not Upload.objects.exists()
 
 
+def test_a_student_number_keeps_the_zeros_that_the_sheet_shows(office):
+    header = "term,course,student number,email"
+    imported(office, f"{header}\n2027-spring,LAW1,000101,s@uni.example\n")
+    with xlsxwriter.Workbook(file := io.BytesIO()) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, header.split(","))
+        row = ["2027-spring", "LAW2", 101, "s@uni.example"]
+        sheet.write_row(1, 0, row, book.add_format({"num_format": "000000"}))
+    assert "enrolments: 1 new" in imported(office, file.getvalue(), "more.xlsx")
+    assert Person.objects.get(email="s@uni.example").number == "000101"
+
+
 def test_students_are_removed_only_on_request_and_only_from_listed_courses(office):
     imported(office, roster(3, ["LAW1", "LAW2"]))
     imported(office, roster(1))

@@ -11,7 +11,7 @@ from docimo.files.spreadsheets.formats import PERCENT
 from docimo.files.spreadsheets.outline import FORMATS, Merge, Outline
 
 _CELLS = ("table:table-cell", "table:covered-table-cell")
-_RUNS = pl.Schema({**FORMATS, "rows": pl.Int64, "columns": pl.Int64})
+_RUNS = pl.Schema([*FORMATS.items(), ("rows", pl.Int64), ("columns", pl.Int64)])
 _CODE = re.compile(r"0[0-9][^.,]*|[^\W\d]\S*|[0-9]+(?:[-/][0-9]+)+")
 """A number that is shown with leading zeros, with a prefix, or with marks between its digits."""
 

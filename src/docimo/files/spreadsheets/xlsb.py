@@ -73,12 +73,13 @@ def _text(data: bytes, place: int) -> str:
 
 
 def _formats(records: Records) -> dict[int, str]:
-    custom, styles = {}, []
+    custom: dict[int, str] = {}
+    styles: list[int] = []
     for kind, data in records:
         if kind == _FORMAT:
             custom[struct.unpack_from("<H", data)[0]] = _text(data, 2)
         elif kind == _CELL_STYLES_BEGIN:
-            styles = []  # Those so far were the named styles.
+            styles.clear()  # Those so far were the named styles.
         elif kind == _STYLE:
             styles.append(struct.unpack_from("<H", data, 2)[0])
     return telling_formats(styles, custom)

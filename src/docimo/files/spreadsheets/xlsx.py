@@ -104,7 +104,8 @@ def _outline(
             tags = _placed(_found(block, _ROW_OR_CELL), last_row)
             last_row = tags["row"][-1] if tags.height else last_row
             cells = tags.filter(pl.col("tag").str.ends_with("<"))
-            extent = (*cells.select(pl.col("row", "column").max().fill_null(0)).row(0), len(cells))
+            height, width = cells.select(pl.col("row", "column").max().fill_null(0)).row(0)
+            extent = height, width, cells.height
             numbers.append(_formatted_numbers(cells, formats))
         elif formats:
             styled = _found(block, rf'<c r="[^>]* s="(?:{"|".join(map(str, formats))})"[^>]*>')

@@ -61,7 +61,7 @@ def on_disk(upload: Upload) -> Iterator[Path]:
 
 
 @contextmanager
-def opened(upload: Upload, max_rows: int = MAX_ROWS, **settings: Any) -> "Iterator[Reading]":
+def opened(upload: Upload, max_rows: int = MAX_ROWS, /, **settings: Any) -> "Iterator[Reading]":
     """`settings` are those of a `Source`; empty ones are left to the reader."""
     from docimo.files.reading import Reading
     from docimo.files.source import Source
