@@ -16,7 +16,8 @@ _LANGUAGES = [word_list(f"labels/{code}") for code in ("en", "it", "de", "fr", "
 def _scale(
     points: Sequence[str], spellings: Mapping[str, Sequence[str]], ideal_in_middle: bool
 ) -> Scale:
-    labels, synonyms = [], {}
+    labels = []
+    synonyms: dict[str, str] = {}
     for point in points:
         label, *others = point.split("|")
         labels.append(label)

@@ -17,6 +17,7 @@ from docimo.files.frames import open_frame
 from docimo.files.opening import open_file
 from docimo.files.recoding import Recoding
 from docimo.files.source import Data, Single, Source
+from docimo.files.summaries import mark_summaries
 from docimo.files.table import FILE, ROW, Table, matches, select
 
 Where = Mapping[str, object]
@@ -24,11 +25,6 @@ Where = Mapping[str, object]
 
 FILE_NAME = "file name"
 """Stands in for a column, where each file holds one course or one term."""
-
-SUMMARY_LABELS = {
-    *("total", "totals", "grandtotal", "sum", "average", "averages", "mean", "totale"),
-    *("totalecomplessivo", "gesamt", "gesamtergebnis", "summe", "mittelwert", "durchschnitt"),
-}
 
 
 class Reading:
@@ -151,28 +147,19 @@ class Reading:
         return tables
 
     def _data_rows(self, table: Table) -> Iterator[pl.DataFrame]:
-        """Without empty rows, those that the layout marks as no answers, and a row of totals."""
-        held = None
-        for whole in table.batches():
-            self._read += whole.height
-            batch = self._not_empty(whole)
-            for reason, rule in table.set_aside.items():
-                marked = batch.with_columns(rule.alias(FILE))[FILE].fill_null(False)
-                batch = self.keep(batch, ~marked, reason)
-            if batch.height:
-                if held is not None:
-                    yield held
-                held = batch
-        if held is not None:
-            kept = pl.int_range(held.height, eager=True) < held.height - _ends_in_summary(held)
-            yield self.keep(held, kept, "summary row")
+        """Without empty rows, those that the layout marks as no answers, and rows of totals."""
 
-    def _not_empty(self, batch: pl.DataFrame) -> pl.DataFrame:
-        cells = batch.get_columns()[1:]
-        if any(not column.has_nulls() for column in cells):
-            return batch
-        filled = batch.select(pl.any_horizontal(pl.exclude(ROW).is_not_null())).to_series()
-        return self.keep(batch, filled, "empty")
+        def counted_once() -> Iterator[pl.DataFrame]:
+            for whole in table.batches():
+                self._read += whole.height
+                if (batch := _answers(table, whole, self._set_aside)).height:
+                    yield batch
+
+        def again() -> Iterator[pl.DataFrame]:
+            return (_answers(table, whole, Counter()) for whole in table.batches())
+
+        for batch, is_summary in mark_summaries(counted_once(), again, table.name):
+            yield self.keep(batch, ~is_summary, "summary row")
 
     def _matching(
         self, table: Table, batch: pl.DataFrame, seen: Mapping[str, set[str]]
@@ -202,10 +189,16 @@ class Reading:
         return f"{self.name} has a header but no rows."
 
 
-def _ends_in_summary(batch: pl.DataFrame) -> bool:
-    cells = next(column for column in batch.get_columns()[1:] if column[-1] is not None)
-    label = cells[-1]
-    return fold(str(label)).rstrip(":") in SUMMARY_LABELS and (cells == label).sum() == 1
+def _answers(table: Table, batch: pl.DataFrame, set_aside: Counter[str]) -> pl.DataFrame:
+    """The rows that are neither empty nor marked by the layout. The others are counted."""
+    rules = dict(table.set_aside)
+    if all(column.has_nulls() for column in batch.get_columns()[1:]):
+        rules = {"empty": pl.all_horizontal(pl.exclude(ROW).is_null())} | rules
+    for reason, rule in rules.items():
+        marked = batch.with_columns(rule.alias(FILE))[FILE].fill_null(False)
+        set_aside[reason] += int(marked.sum())
+        batch = batch.filter(~marked) if marked.any() else batch
+    return batch
 
 
 def stack(batches: Sequence[pl.DataFrame]) -> pl.DataFrame:

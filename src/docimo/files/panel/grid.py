@@ -12,7 +12,8 @@ from docimo.domain.text import Names, fold, quoted
 from docimo.files.panel.cells import COLUMN, Cells, labelled, typed
 from docimo.files.panel.notation import BLANK, Notation
 from docimo.files.panel.roles import role_of
-from docimo.files.reading import SUMMARY_LABELS, Reading
+from docimo.files.reading import Reading
+from docimo.files.summaries import SUMMARY_LABELS
 
 _OTHER = {"teacher": "indicator", "indicator": "teacher"}
 _UNNAMED = re.compile(r"column \d+|Unnamed: \d+")

@@ -1,0 +1,211 @@
+"""Finding the rows of a table that only add up other rows.
+
+A row is a subtotal if its counts are the sums of the block above or below it, and chance does
+not explain that. Large and varied counts speak against chance, and so do a label such as "Total"
+and other rows that have the same label and add up too.
+"""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from docimo.domain.arrays import Bools, Floats, Ints
+from docimo.domain.keys import clean
+from docimo.domain.text import fold
+from docimo.domain.words import word_list
+from docimo.files.table import ROW
+
+_WORDS = word_list("summaries")
+TOTALS = frozenset(map(fold, _WORDS["totals"]))
+AVERAGES = frozenset(map(fold, _WORDS["averages"]))
+
+_PLAIN = r"^[0-9]{1,12}(\.0)?$"
+_GROUPED = r"^[0-9]{1,3}([.,'’ ][0-9]{3})+$"
+_NUMBER = r"^[+-]?[0-9.,]+ ?%?$"
+_HIGHEST_RATING = 10
+_MOST_LEVELS = 6
+
+# Evidence is measured in bits: a sum of 15 would be met by chance about once in 2⁴ times.
+_BITS_WITH_HINT = 4
+_BITS_WITHOUT = 8
+_BITS_MORE_FOR_A_LONE_ROW = 4
+
+
+def subtotal_rows(rows: pl.DataFrame) -> Bools:
+    """Which rows are subtotals, at any level."""
+    found = np.zeros(rows.height, dtype=bool)
+    grid = Grid.of(rows)
+    if not grid.may_hold_sums:
+        return found
+    for _ in range(_MOST_LEVELS):
+        left = np.flatnonzero(~found)
+        # A subtotal above its block is one below it in the table turned upside down.
+        each_way = [order[_one_level(grid.take(order))] for order in (left, left[::-1])]
+        level = max(each_way, key=len)
+        if not len(level):
+            break
+        found[level] = True
+    return found
+
+
+def is_total(label: str) -> bool:
+    return fold(label).strip(":-–") in TOTALS
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table's columns of text and of whole numbers. Means and shares tell nothing here."""
+
+    keys: Sequence[pl.Series]
+    counts: Floats
+    """Row × column, with NaN for an empty cell."""
+
+    @classmethod
+    def of(cls, rows: pl.DataFrame) -> "Grid":
+        keys, counts = [], []
+        for column in rows.drop(ROW).get_columns():
+            if column.dtype.is_nested() or column.dtype in (pl.Object, pl.Binary):
+                continue
+            distinct = column.unique()
+            texts = clean(distinct)
+            plain, grouped = texts.str.contains(_PLAIN), texts.str.contains(_GROUPED)
+            if plain.any() and (plain | grouped).all():
+                digits = texts.str.strip_suffix(".0").str.replace_all("[^0-9]", "")
+                numbers = column.replace_strict(distinct, digits.cast(pl.Float64)).to_numpy()
+                if not (np.diff(numbers) == 1).all():  # The rows' own numbers are no counts.
+                    counts.append(numbers)
+            elif not texts.str.contains(_NUMBER).all():
+                keys.append(column.replace_strict(distinct, texts.fill_null("")))
+        return cls(keys, np.column_stack(counts) if counts else np.zeros((rows.height, 0)))
+
+    def take(self, places: Ints) -> "Grid":
+        return Grid([key.gather(places) for key in self.keys], self.counts[places])
+
+    @property
+    def repeats_keys(self) -> bool:
+        """Individual answers do, and a table of counts does not."""
+        return bool(self.keys) and bool(pl.DataFrame(self.keys).is_duplicated().any())
+
+    @property
+    def are_ratings(self) -> bool:
+        return not ((self.counts < 1) | (self.counts > _HIGHEST_RATING)).any()
+
+    @property
+    def may_hold_sums(self) -> bool:
+        """Among ratings, 1 + 1 = 2 is common and means nothing."""
+        if len(self.counts) < 2 or not self.counts.size:
+            return False
+        labels = (text for key in self.keys for text in key.unique())
+        return not self.are_ratings or any(map(is_total, labels))
+
+    def dwarfs(self, row: int) -> bool:
+        """Whether a row is large enough to be the total of all the others."""
+        counts = np.nan_to_num(self.counts)
+        others = counts.sum(axis=0) - counts[row]
+        used = (others > 0) & ~np.isnan(self.counts[row])
+        return bool(2 * (counts[row] >= others)[used].sum() > used.sum())
+
+    @cached_property
+    def texts(self) -> list[list[str]]:
+        """The columns that may hold a label. A pivot table leaves a number's cell empty."""
+        blanks = np.where(np.isnan(self.counts[:, 0]), "", "0").tolist()
+        return [*(key.to_list() for key in self.keys), blanks]
+
+
+@dataclass(frozen=True)
+class _Match:
+    """A row that is the sum of the rows from `start` up to it."""
+
+    row: int
+    start: int
+    bits: float
+    columns: int
+    """How many columns have a sum above 0."""
+
+
+def _one_level(grid: Grid) -> list[int]:
+    """The subtotals that stand directly below their blocks."""
+    matches = list(_matches(grid))
+    needed = _BITS_WITHOUT + math.log2(max(len(grid.counts), 1))
+    covered = sum(match.row + 1 - match.start for match in matches)
+    # Blocks that fill the table are no accident, even if every label is a name of its own.
+    fills = len(matches) > 1 and len(grid.counts) - 1 <= covered <= len(grid.counts)
+    if fills and sum(match.bits for match in matches) >= needed:
+        return [match.row for match in matches]
+    found: set[int] = set()
+    for texts in grid.texts:
+        uses = Counter(texts)
+        for label, alike in _by_label(matches, texts).items():
+            # A real question called "Overall" adds up in few of its rows, if in any.
+            if 2 * len(alike) > sum(uses[text] for text in {texts[m.row] for m in alike}):
+                found.update(m.row for m in _beyond_chance(label, alike, texts, needed))
+    return sorted(found)
+
+
+def _matches(grid: Grid) -> Iterator[_Match]:
+    """A block starts where the table or a run of one key does, or after another subtotal."""
+    blank, counts = np.isnan(grid.counts), np.nan_to_num(grid.counts)
+    before = np.cumsum(counts, axis=0) - counts
+    number_starts = _run_starts(counts)
+    labels = np.column_stack([*(key.rle_id().to_numpy() for key in grid.keys), blank[:, 0]])
+    label_starts = _run_starts(labels)
+    # A course's code or a year stays the same, or is left empty, instead of adding up.
+    not_smaller = ((counts[1:] >= counts[:-1]) | blank[1:]).all(axis=1)
+    has_own_label = (labels[1:] != labels[:-1]).any(axis=1)
+    after_match = [0, 1]
+    for row in (np.flatnonzero(not_smaller & has_own_label) + 1).tolist():
+        runs = [*label_starts[row - 1].tolist(), int(number_starts[row - 1, 0])]
+        starts = np.array(sorted({0, *after_match[-2:], *runs} - {row}))
+        adds = before[row] - before[starts] == counts[row]
+        is_constant = number_starts[row - 1] <= starts[:, None]
+        is_key = is_constant & ((counts[row] == counts[row - 1]) | blank[row])
+        is_key[:, 0] |= blank[row, 0]
+        fits = (adds | is_key).all(axis=1) & (adds & (counts[row] > 0)).any(axis=1)
+        if fits.any():
+            widest = int(fits.argmax())
+            start, sums = int(starts[widest]), counts[row][adds[widest]]
+            # A row that repeats the one before it is no surprise, nor are equal sums.
+            bits = np.log2(1 + np.unique(sums)).sum() if row - start > 1 else 0
+            yield _Match(row, start, float(bits), int(np.count_nonzero(sums)))
+            after_match.append(row + 1)
+
+
+def _run_starts(values: Floats | Ints) -> Ints:
+    """For each cell, the row at which its run of equal values began."""
+    changes = np.vstack([np.ones_like(values[:1], dtype=bool), values[1:] != values[:-1]])
+    return np.maximum.accumulate(changes * np.arange(len(values))[:, None], axis=0)
+
+
+def _by_label(matches: Sequence[_Match], texts: Sequence[str]) -> dict[str, list[_Match]]:
+    """By their text in one column, without their block's: "ALG Total" goes with "BOT Total"."""
+    labelled = defaultdict(list)
+    for match in matches:
+        text, of_block = texts[match.row], texts[match.start]
+        if text != texts[match.row - 1]:
+            is_extended = bool(of_block) and of_block != text and of_block in text
+            labelled[text.replace(of_block, "", 1) if is_extended else text].append(match)
+    return labelled
+
+
+def _beyond_chance(
+    label: str, alike: Sequence[_Match], texts: Sequence[str], needed: float
+) -> Sequence[_Match]:
+    if is_total(label):
+        return alike
+    # A single column, such as the enrolments, adds up too easily.
+    bits = sum(match.bits for match in alike if match.columns > 1 or len(alike) > 1)
+    is_blank = re.fullmatch(r"(\(\w+\))?", label) is not None
+    names_its_block = any(
+        texts[m.row] != label and texts[m.start] == texts[m.row - 1] and m.bits for m in alike
+    )
+    if is_blank or names_its_block or any(map(is_total, label.split())):
+        needed = _BITS_WITH_HINT
+    elif len(alike) == 1 and (alike[0].start, alike[0].row) != (0, len(texts) - 1):
+        needed += _BITS_MORE_FOR_A_LONE_ROW
+    return alike if bits >= needed else []
