@@ -40,3 +40,12 @@ def test_a_roster_of_25_million_rows(capped_office):
     file = ("r.csv", b"course,term\n" + b"A,2027\n" * 25_000_000)
     page = capped_office.submit("/courses/import/", files={"file": file})
     assert "r.csv is past the limit of 3,000,000 rows" in page.text
+
+
+def test_careers_of_too_many_rows(capped_office):
+    columns = ("course", "student", "started", "passed")
+    file = ("c.csv", ",".join(columns).encode() + b"\nA,1,2," * 4_000_000)
+    preview = capped_office.submit("/results/evidence/", files={"file": file}, careers="")
+    choices = {name: name for name in columns}
+    page = capped_office.submit(preview.url.path, as_of="2024-01-01", **choices)
+    assert "c.csv is past the limit of 3,000,000 rows" in page.text

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from docimo.files.table import Table
 
 MAX_UPLOAD = 200 * MEGABYTE
-MAX_ROWS = 10_000_000
+MAX_ROWS = 3_000_000
 
 
 class UploadForm(forms.Form):
@@ -61,7 +61,7 @@ def on_disk(upload: Upload) -> Iterator[Path]:
 
 
 @contextmanager
-def opened(upload: Upload, max_rows: int = MAX_ROWS, /, **settings: Any) -> "Iterator[Reading]":
+def opened(upload: Upload, **settings: Any) -> "Iterator[Reading]":
     """`settings` are those of a `Source`; empty ones are left to the reader."""
     from docimo.files.reading import Reading
     from docimo.files.source import Source
@@ -69,20 +69,20 @@ def opened(upload: Upload, max_rows: int = MAX_ROWS, /, **settings: Any) -> "Ite
     with on_disk(upload) as path:
         given = {name: value for name, value in settings.items() if value}
         reading = Reading(Source(path, **given))
-        reading.tables = [_limited(table, max_rows) for table in reading.tables]
+        reading.tables = [_limited(table) for table in reading.tables]
         yield reading
 
 
-def _limited(table: "Table", max_rows: int) -> "Table":
+def _limited(table: "Table") -> "Table":
     """Rows are counted as they are read, so that too many are refused before they fill memory."""
 
     def batches() -> "Iterator[pl.DataFrame]":
         rows = 0
         for batch in table.batches():
             rows += batch.height
-            if rows > max_rows:
+            if rows > MAX_ROWS:
                 raise InputError(
-                    f"{table.name} is past the limit of {max_rows:,} rows. Split it up."
+                    f"{table.name} is past the limit of {MAX_ROWS:,} rows. Split it up."
                 )
             yield batch
 

@@ -17,8 +17,6 @@ from docimo.web.uploads.columns import ReadingForm
 from docimo.web.uploads.files import UploadForm, opened, own_upload
 from docimo.web.uploads.models import Upload
 
-MAX_ROWS = 3_000_000
-
 
 def upload(request: Request) -> HttpResponse:
     form = UploadForm.of(request)
@@ -46,7 +44,7 @@ def _examine(request: Request, file: Upload, context: dict[str, Any]) -> str:
     from docimo.web.catalogue.roster.saving import save
     from docimo.web.uploads.sample import first_rows
 
-    with opened(file, MAX_ROWS, **context["reading_form"].settings()) as reading:
+    with opened(file, **context["reading_form"].settings()) as reading:
         sample = context["sample"] = first_rows(reading)
         given = request.POST if request.POST.get("course") in reading.columns else None
         form = context["form"] = RosterForm(given, reading.columns, sample[0] if sample else {})
