@@ -42,10 +42,17 @@ def test_a_roster_of_25_million_rows(capped_office):
     assert "r.csv is past the limit of 3,000,000 rows" in page.text
 
 
-def test_careers_of_too_many_rows(capped_office):
+@pytest.mark.parametrize(
+    ("row", "rows", "message"),
+    [
+        ("A,1,2,", 4_000_000, "c.csv is past the limit of 3,000,000 rows"),
+        ("LAW1,student1234567@uni.example,2020-01-01,2021-01-01", 2_990_000, "GB of memory"),
+    ],
+    ids=["rows", "memory"],
+)
+def test_too_many_careers(capped_office, row, rows, message):
     columns = ("course", "student", "started", "passed")
-    file = ("c.csv", ",".join(columns).encode() + b"\nA,1,2," * 4_000_000)
+    file = ("c.csv", ",".join(columns).encode() + f"\n{row}".encode() * rows)
     preview = capped_office.submit("/results/evidence/", files={"file": file}, careers="")
     choices = {name: name for name in columns}
-    page = capped_office.submit(preview.url.path, as_of="2024-01-01", **choices)
-    assert "c.csv is past the limit of 3,000,000 rows" in page.text
+    assert message in capped_office.submit(preview.url.path, as_of="2024-01-01", **choices).text

@@ -12,5 +12,5 @@ def require_memory(size: int, file: object) -> None:
     except (MemoryError, ValueError, OverflowError):
         raise InputError(
             f"Reading {file} would take about {size / 10**9:,.1f} GB of memory, which is more "
-            "than is available. Save its table as CSV, or split it up."
+            "than is available. Split it up, or remove the columns that are not needed."
         ) from None

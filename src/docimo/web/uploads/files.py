@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 MAX_UPLOAD = 200 * MEGABYTE
 MAX_ROWS = 3_000_000
+_WORKING_COPIES = 20
+"""How many times its own size a table takes while it is imported, at the most."""
 
 
 class UploadForm(forms.Form):
@@ -75,15 +77,18 @@ def opened(upload: Upload, **settings: Any) -> "Iterator[Reading]":
 
 def _limited(table: "Table") -> "Table":
     """Rows are counted as they are read, so that too many are refused before they fill memory."""
+    from docimo.files.memory import require_memory
 
     def batches() -> "Iterator[pl.DataFrame]":
-        rows = 0
+        rows, size = 0, 0
         for batch in table.batches():
             rows += batch.height
+            size += int(batch.estimated_size())
             if rows > MAX_ROWS:
                 raise InputError(
                     f"{table.name} is past the limit of {MAX_ROWS:,} rows. Split it up."
                 )
             yield batch
+        require_memory(size * _WORKING_COPIES, table.name)
 
     return replace(table, batches=batches)
