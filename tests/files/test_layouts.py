@@ -150,6 +150,14 @@ def test_every_form_of_an_export_gives_one_result(cases, tmp_path, name, answers
     assert Reading(data).columns == Reading(cases / name).columns
 
 
+def test_a_blank_second_header_is_no_respondent(cases):
+    row, notes = first_row(
+        cases / "surveymonkey_legacy.csv", answers="Were the notes clear?", **FIVE
+    )
+    assert (row["counts"], row["skipped"]) == ([3, 2, 1, 1, 1], 0)
+    assert "read 8 rows, used 8" in notes[0]
+
+
 def test_qualtrics_as_an_spss_file(cases):
     row, notes = first_row(cases / "qualtrics_previews.sav", answers="Q1")
     assert (row["n"], round(row["sdi"], 1)) == (18, 84.7)

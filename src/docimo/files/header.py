@@ -8,7 +8,8 @@ HEAD_ROWS = 60
 
 
 def filled(row: Sequence[str]) -> int:
-    return sum(bool(cell.strip()) for cell in row)
+    # Some exports write a NUL character for an empty cell.
+    return sum(bool(cell.strip().strip("\0")) for cell in row)
 
 
 def header_place(rows: Rows) -> int:

@@ -16,7 +16,7 @@ _COLLECTOR = 1
 
 def surveymonkey(head: Head) -> Layout | None:
     second = head.row(0)
-    two_rows = bool(second) and not second[0].strip()
+    two_rows = bool(second) and not filled(second[:1])
     if head.is_named(0, "respondentid"):
         if not ((two_rows and filled(second)) or head.is_named(_COLLECTOR, "collectorid")):
             return None
@@ -35,7 +35,7 @@ def surveymonkey(head: Head) -> Layout | None:
     for top, row in zip(head.header, padded, strict=False):
         question = without_html(top) or question
         is_only_column = fold(row) in ("response", "open-endedresponse")
-        parts.append((question, "" if is_only_column else without_html(row)))
+        parts.append((question, without_html(row) if filled([row]) and not is_only_column else ""))
     uses = Counter(row for _, row in parts)
     full = [" – ".join(filter(None, part)) for part in parts]
     return Layout(
