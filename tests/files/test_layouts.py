@@ -247,6 +247,16 @@ def test_canvas_counts_each_students_last_attempt(cases, write):
     ]
 
 
+def test_canvas_with_a_retyped_header(cases, write):
+    text = (cases / "canvas_attempts.csv").read_text().replace("clear,0.0", "clear,points", 1)
+    assert Reading(write("c.csv", text)).collect(["section"]).height == 3
+
+
+def test_the_students_department_cannot_pass_for_the_courses(cases):
+    with pytest.raises(docimo.InputError, match="'Department' tells who answered"):
+        docimo.score(cases / "moodle_named.csv", unit="Department", answers="Q01_t->Clear", **FIVE)
+
+
 def test_anonymous_canvas_counts_first_attempts(cases, write):
     lines = (cases / "canvas_attempts.csv").read_text().splitlines()
     path = write("c.csv", "\n".join(line.split(",", 2)[2] for line in lines))

@@ -29,6 +29,11 @@ TABLES = {
     "totals and averages": "A,x,9,1,0 B,x,5,3,0 *Total,,14,4,0 *Average,,7,2,0",
     "a total of more than is shown": "A,x,9,1,0 B,x,5,3,0 C,x,1,1,1 D,x,2,2,0 E,x,4,0,1 "
     "*Total,,23,9,2",
+    "a row of units": ",,n,n,n A,a,9,1,0 A,b,6,4,0 *A,Total,15,5,0 B,a,3,3,1",
+    "one total that is mistyped": "A,a,9,1,0 A,b,6,4,0 *A,Total,15,5,0 B,a,3,3,1 B,b,3,2,2 "
+    "B,Total,6,5,4",
+    "a rounded percentage": "A,a,9,1,90 A,b,6,4,60 *A,Total,15,5,75 B,a,2,8,20 B,b,4,6,40 "
+    "*B,Total,6,14,30",
     "a real question": "ALG,a,10,0,0 ALG,b,0,10,0 ALG,Total,10,0,0 BOT,a,0,5,5 BOT,Total,4,5,1",
     "a real course": "ALG,a,10,2,0 BOT,a,3,4,0 Total,a,20,14,1",
     "one real question that adds up": "A,a,1,0,0 A,b,0,1,0 A,Total,1,1,0 B,a,5,5,0 B,b,6,4,0 "
@@ -57,6 +62,13 @@ def test_subtotals_are_accounted_for(cases):
     result = docimo.score(cases / "subtotal_rows.csv", question="Question", **settings)
     assert set(result.rows["n"]) == {10}
     assert "read 6 rows, used 4, set aside 2 (2 summary row)" in result.notes[0]
+
+
+def test_a_total_that_does_not_add_up_is_pointed_out(write):
+    path = write("t.csv", "c,good,poor\nA,9,1\nB,3,12\nTotal,5,5\n")
+    result = docimo.score(path, unit="c", counts="good,poor")
+    assert result.rows["c"].to_list() == ["A", "B", "Total"]
+    assert any(note.startswith("Row 4 is called a total") for note in result.notes)
 
 
 def counts(courses, most, seed=0):

@@ -17,7 +17,7 @@ from docimo.files.frames import open_frame
 from docimo.files.opening import open_file
 from docimo.files.recoding import Recoding
 from docimo.files.source import Data, Single, Source
-from docimo.files.summaries import mark_summaries
+from docimo.files.summaries import doubtful_total, mark_summaries
 from docimo.files.table import FILE, ROW, Table, matches, select
 
 Where = Mapping[str, object]
@@ -158,8 +158,14 @@ class Reading:
         def again() -> Iterator[pl.DataFrame]:
             return (_answers(table, whole, Counter()) for whole in table.batches())
 
-        for batch, is_summary in mark_summaries(counted_once(), again, table.name):
-            yield self.keep(batch, ~is_summary, "summary row")
+        marked = mark_summaries(counted_once(), again, table.name)
+        for place, (batch, is_summary) in enumerate(marked):
+            kept = self.keep(batch, ~is_summary, "summary row")
+            if place == 0 and (row := doubtful_total(kept)):
+                self.note(
+                    f"Row {row} is called a total, but is not the sum of others, so it counts."
+                )
+            yield kept
 
     def _matching(
         self, table: Table, batch: pl.DataFrame, seen: Mapping[str, set[str]]

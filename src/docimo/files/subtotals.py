@@ -30,6 +30,7 @@ _GROUPED = r"^[0-9]{1,3}([.,'’ ][0-9]{3})+$"
 _NUMBER = r"^[+-]?[0-9.,]+ ?%?$"
 _HIGHEST_RATING = 10
 _MOST_LEVELS = 6
+_FEW_ROWS = 3
 
 # Evidence is measured in bits: a sum of 15 would be met by chance about once in 2⁴ times.
 _BITS_WITH_HINT = 4
@@ -73,10 +74,13 @@ class Grid:
             if column.dtype.is_nested() or column.dtype in (pl.Object, pl.Binary):
                 continue
             distinct = column.unique()
-            texts = clean(distinct)
+            texts = clean(distinct).str.normalize("NFKC")
             plain, grouped = texts.str.contains(_PLAIN), texts.str.contains(_GROUPED)
-            if plain.any() and (plain | grouped).all():
-                digits = texts.str.strip_suffix(".0").str.replace_all("[^0-9]", "")
+            # A second header, such as a row of units, may stand above the numbers.
+            is_heading = ~distinct.is_in(column.slice(1).implode()) & (len(column) > _FEW_ROWS)
+            if plain.any() and (plain | grouped | is_heading).all():
+                whole = texts.set(~(plain | grouped).fill_null(False), None)
+                digits = whole.str.strip_suffix(".0").str.replace_all("[^0-9]", "")
                 numbers = column.replace_strict(distinct, digits.cast(pl.Float64)).to_numpy()
                 if not (np.diff(numbers) == 1).all():  # The rows' own numbers are no counts.
                     counts.append(numbers)
@@ -145,6 +149,8 @@ def _one_level(grid: Grid) -> list[int]:
             # A real question called "Overall" adds up in few of its rows, if in any.
             if 2 * len(alike) > sum(uses[text] for text in {texts[m.row] for m in alike}):
                 found.update(m.row for m in _beyond_chance(label, alike, texts, needed))
+            elif is_total(label):
+                found.update(m.row for m in alike if m.bits >= _BITS_WITH_HINT)
     return sorted(found)
 
 
@@ -155,18 +161,23 @@ def _matches(grid: Grid) -> Iterator[_Match]:
     number_starts = _run_starts(counts)
     labels = np.column_stack([*(key.rle_id().to_numpy() for key in grid.keys), blank[:, 0]])
     label_starts = _run_starts(labels)
-    # A course's code or a year stays the same, or is left empty, instead of adding up.
-    not_smaller = ((counts[1:] >= counts[:-1]) | blank[1:]).all(axis=1)
+    smaller = (counts[1:] < counts[:-1]) & ~blank[1:]
+    large_enough = 3 * smaller.sum(axis=1) <= counts.shape[1]
     has_own_label = (labels[1:] != labels[:-1]).any(axis=1)
     after_match = [0, 1]
-    for row in (np.flatnonzero(not_smaller & has_own_label) + 1).tolist():
+    for row in (np.flatnonzero(large_enough & has_own_label) + 1).tolist():
         runs = [*label_starts[row - 1].tolist(), int(number_starts[row - 1, 0])]
         starts = np.array(sorted({0, *after_match[-2:], *runs} - {row}))
         adds = before[row] - before[starts] == counts[row]
+        # A course's code or a year stays the same, or is left empty, instead of adding up.
         is_constant = number_starts[row - 1] <= starts[:, None]
         is_key = is_constant & ((counts[row] == counts[row - 1]) | blank[row])
         is_key[:, 0] |= blank[row, 0]
-        fits = (adds | is_key).all(axis=1) & (adds & (counts[row] > 0)).any(axis=1)
+        odd = ~(adds | is_key)
+        summed = (adds & (counts[row] > 0)).sum(axis=1)
+        fits = (summed > 0) & (summed >= 2 * odd.sum(axis=1))
+        for place in np.flatnonzero(fits & odd.any(axis=1)):
+            fits[place] = _are_averages(counts[starts[place] : row + 1, odd[place]])
         if fits.any():
             widest = int(fits.argmax())
             start, sums = int(starts[widest]), counts[row][adds[widest]]
@@ -174,6 +185,12 @@ def _matches(grid: Grid) -> Iterator[_Match]:
             bits = np.log2(1 + np.unique(sums)).sum() if row - start > 1 else 0
             yield _Match(row, start, float(bits), int(np.count_nonzero(sums)))
             after_match.append(row + 1)
+
+
+def _are_averages(counts: Floats) -> bool:
+    """Whether the last row lies inside the others' range, as a rounded percentage would."""
+    block, last = counts[:-1], counts[-1]
+    return bool(((block.min(axis=0) < last) & (last <= block.max(axis=0))).all())
 
 
 def _run_starts(values: Floats | Ints) -> Ints:
@@ -188,8 +205,9 @@ def _by_label(matches: Sequence[_Match], texts: Sequence[str]) -> dict[str, list
     for match in matches:
         text, of_block = texts[match.row], texts[match.start]
         if text != texts[match.row - 1]:
-            is_extended = bool(of_block) and of_block != text and of_block in text
-            labelled[text.replace(of_block, "", 1) if is_extended else text].append(match)
+            is_extended = bool(of_block) and f" {of_block} " in f" {text} " and text != of_block
+            label = f" {text} ".replace(f" {of_block} ", " ", 1).strip() if is_extended else text
+            labelled[label].append(match)
     return labelled
 
 

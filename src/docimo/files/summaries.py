@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 import polars as pl
+import polars.selectors as cs
 
 from docimo.domain.arrays import Bools
 from docimo.domain.errors import InputError
@@ -54,6 +55,17 @@ def mark_summaries(
             yield rows, marks.slice(passed_on)
             return
     yield _with_last_rows(rows, np.zeros(len(rows), dtype=bool))
+
+
+def doubtful_total(rows: pl.DataFrame) -> int | None:
+    """The number of an early row that is called a total, among counts that it does not add up."""
+    sample = _sample(rows, 0)
+    named = pl.any_horizontal(False, cs.string().str.to_lowercase().is_in(list(TOTALS)))
+    numbers = sample.filter(named).get_column(ROW)
+    if numbers.is_empty():
+        return None
+    grid = Grid.of(sample)
+    return numbers[0] if grid.counts.size and not grid.repeats_keys else None
 
 
 def _at_least(size: int, batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:

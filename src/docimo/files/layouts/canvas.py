@@ -16,9 +16,7 @@ def canvas(head: Head) -> Layout | None:
     asked = [re.fullmatch(r"(?s)\d+: ?(.*)", name.strip()) for name in head.header]
     questions = [place for place, match in enumerate(asked[:-1]) if match]
     points = [place + 1 for place in questions]
-    if not questions or any(
-        asked[place] or not re.fullmatch(r"(\d.*)?", head.header[place].strip()) for place in points
-    ):
+    if not any(re.fullmatch(r"\d[^:]*", head.header[place].strip()) for place in points):
         return None
     leading = range(questions[0])
     times = [place for place in leading if head.holds(place, MOMENT)] or head.places("submitted")

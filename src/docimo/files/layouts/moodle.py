@@ -47,14 +47,17 @@ def moodle_feedback(head: Head) -> Layout | None:
     """A name, groups, details from the student's profile and a date come before the questions."""
     leading = range(1, min(len(head.header) - 1, _MOST_IDENTITY_COLUMNS))
     date = next((place for place in leading if head.holds(place, MOMENT)), None)
-    if date is None or not head.holds(0, r"\D+ .+|[^\x00-\x7f]+"):
+    named = head.is_named(0, "userfullname")
+    labelled = [re.fullmatch(r"(?s)\(\S[^()]*\)\s(.+)", name.strip()) for name in head.header]
+    if date is None and named and any(labelled):
+        date = max([0, *(place for place in leading if head.holds(place, ADDRESS))])
+    if date is None or not (named or head.holds(0, r"\D.*")):
         return None
     questions = range(date + 1, len(head.header))
-    labelled = [re.fullmatch(r"(?s)\(\S[^()]*\) (.+)", name.strip()) for name in head.header]
     shown = head.holds(date, _SHOWN_DATE) and any(map(head.holds_ratings, questions))
     has_address = any(head.holds(place, ADDRESS) for place in range(date))
     has_labels = any(labelled[date + 1 :])
-    if shown + has_address + has_labels < 2 and not head.is_named(0, "userfullname"):
+    if sum([named, shown, has_address, has_labels]) < 2 or not (shown or has_labels):
         return None
     about_course = head.places(_COURSE_OR_GROUP)
     return Layout(
