@@ -164,10 +164,11 @@ def _matches(grid: Grid) -> Iterator[_Match]:
     smaller = (counts[1:] < counts[:-1]) & ~blank[1:]
     large_enough = 3 * smaller.sum(axis=1) <= counts.shape[1]
     has_own_label = (labels[1:] != labels[:-1]).any(axis=1)
-    after_match = [0, 1]
+    # The first row may be a grand total, and a weak match may be chance.
+    after_match = after_strong_match = 1
     for row in (np.flatnonzero(large_enough & has_own_label) + 1).tolist():
         runs = [*label_starts[row - 1].tolist(), int(number_starts[row - 1, 0])]
-        starts = np.array(sorted({0, *after_match[-2:], *runs} - {row}))
+        starts = np.array(sorted({0, after_match, after_strong_match, *runs} - {row}))
         adds = before[row] - before[starts] == counts[row]
         # A course's code or a year stays the same, or is left empty, instead of adding up.
         is_constant = number_starts[row - 1] <= starts[:, None]
@@ -184,7 +185,9 @@ def _matches(grid: Grid) -> Iterator[_Match]:
             # A row that repeats the one before it is no surprise, nor are equal sums.
             bits = np.log2(1 + np.unique(sums)).sum() if row - start > 1 else 0
             yield _Match(row, start, float(bits), int(np.count_nonzero(sums)))
-            after_match.append(row + 1)
+            after_match = row + 1
+            if bits >= _BITS_WITHOUT + _BITS_MORE_FOR_A_LONE_ROW:
+                after_strong_match = row + 1
 
 
 def _are_averages(counts: Floats) -> bool:
