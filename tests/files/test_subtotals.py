@@ -40,6 +40,7 @@ TABLES = {
     "B,Total,7,3,0",
     "a coincidence": "A,x,3,2,0 B,x,4,1,1 C,x,7,3,1 D,x,2,2,2",
     "a coincidence at the end": "A,x,3,2,0 B,x,4,1,1 C,x,7,3,1",
+    "a course's own question": "Anna,clear,4,2,0 Bruno,clear,5,3,0 ,material,9,5,0",
     "twins": "Physics,x,12,7,1 Physics_II,x,12,7,1 Law,x,3,0,0 Law_II,x,3,0,0",
     "ratings": "ALG,ok,1,1,1 ALG,fine,1,1,2 ALG,,2,2,3",
 }
@@ -122,3 +123,19 @@ def test_chance_drops_no_student():
             "c": [f"C{k // 3}" for k in range(students)],
         }
         assert Reading(pl.DataFrame(keys | answers)).collect(["c"]).height == students
+
+
+@pytest.mark.parametrize("order", ["c", "q"])
+def test_chance_drops_no_row_of_small_and_like_minded_classes(order):
+    """Empty, unanimous and equal classes add up in every question at once."""
+    rng = np.random.default_rng(0)
+    for _ in range(150):
+        rows = []
+        for course in range(rng.integers(2, 7)):
+            students, shares = rng.choice([0, 4, 8, 16]), rng.choice([[1, 0, 0], [0.8, 0.2, 0]])
+            usual = rng.multinomial(students, shares)
+            for question in range(6):
+                cells = usual if rng.random() < 0.8 else rng.multinomial(students, shares)
+                rows.append((f"C{course}", f"Q{question}", *map(int, cells)))
+        table = pl.DataFrame(rows, list("cqxyz"), orient="row").sort(order, maintain_order=True)
+        assert Reading(table).collect(["x"]).height == table.height

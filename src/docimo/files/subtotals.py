@@ -115,6 +115,11 @@ class Grid:
         used = (others > 0) & ~np.isnan(self.counts[row])
         return bool(2 * (counts[row] >= others)[used].sum() > used.sum())
 
+    @property
+    def bits_needed(self) -> float:
+        """Without a hint from a label, every row is one more chance of a coincidence."""
+        return _BITS_WITHOUT + math.log2(max(len(self.counts), 1))
+
     @cached_property
     def texts(self) -> list[list[str]]:
         """The columns that may hold a label. A pivot table leaves a number's cell empty."""
@@ -128,19 +133,22 @@ class _Match:
 
     row: int
     start: int
-    bits: float
-    columns: int
-    """How many columns have a sum above 0."""
+    sums: frozenset[float]
+    """The different sums above 0. Empty if the block has one row of counts, which this repeats."""
+
+    @property
+    def bits(self) -> float:
+        """A single sum, as when two unanimous classes of 4 precede one of 8, tells nothing."""
+        return sum(math.log2(1 + total) for total in self.sums) if len(self.sums) > 1 else 0
 
 
 def _one_level(grid: Grid) -> list[int]:
     """The subtotals that stand directly below their blocks."""
     matches = list(_matches(grid))
-    needed = _BITS_WITHOUT + math.log2(max(len(grid.counts), 1))
     covered = sum(match.row + 1 - match.start for match in matches)
     # Blocks that fill the table are no accident, even if every label is a name of its own.
     fills = len(matches) > 1 and len(grid.counts) - 1 <= covered <= len(grid.counts)
-    if fills and sum(match.bits for match in matches) >= needed:
+    if fills and _evidence(matches) >= grid.bits_needed:
         return [match.row for match in matches]
     found: set[int] = set()
     for texts in grid.texts:
@@ -148,7 +156,7 @@ def _one_level(grid: Grid) -> list[int]:
         for label, alike in _by_label(matches, texts).items():
             # A real question called "Overall" adds up in few of its rows, if in any.
             if 2 * len(alike) > sum(uses[text] for text in {texts[m.row] for m in alike}):
-                found.update(m.row for m in _beyond_chance(label, alike, texts, needed))
+                found.update(m.row for m in _beyond_chance(label, alike, texts, grid))
             elif is_total(label):
                 found.update(m.row for m in alike if m.bits >= _BITS_WITH_HINT)
     return sorted(found)
@@ -181,12 +189,14 @@ def _matches(grid: Grid) -> Iterator[_Match]:
             fits[place] = _are_averages(counts[starts[place] : row + 1, odd[place]])
         if fits.any():
             widest = int(fits.argmax())
-            start, sums = int(starts[widest]), counts[row][adds[widest]]
-            # A row that repeats the one before it is no surprise, nor are equal sums.
-            bits = np.log2(1 + np.unique(sums)).sum() if row - start > 1 else 0
-            yield _Match(row, start, float(bits), int(np.count_nonzero(sums)))
+            start = int(starts[widest])
+            used = adds[widest] & (counts[row] > 0)
+            sums = counts[row, used]
+            is_copy = (counts[start:row, used] == sums).all(axis=1).any()
+            match = _Match(row, start, frozenset(() if is_copy else sums.tolist()))
+            yield match
             after_match = row + 1
-            if bits >= _BITS_WITHOUT + _BITS_MORE_FOR_A_LONE_ROW:
+            if match.bits >= _BITS_WITHOUT + _BITS_MORE_FOR_A_LONE_ROW:
                 after_strong_match = row + 1
 
 
@@ -215,18 +225,34 @@ def _by_label(matches: Sequence[_Match], texts: Sequence[str]) -> dict[str, list
 
 
 def _beyond_chance(
-    label: str, alike: Sequence[_Match], texts: Sequence[str], needed: float
+    label: str, alike: Sequence[_Match], texts: Sequence[str], grid: Grid
 ) -> Sequence[_Match]:
     if is_total(label):
         return alike
-    # A single column, such as the enrolments, adds up too easily.
-    bits = sum(match.bits for match in alike if match.columns > 1 or len(alike) > 1)
     is_blank = re.fullmatch(r"(\(\w+\))?", label) is not None
     names_its_block = any(
         texts[m.row] != label and texts[m.start] == texts[m.row - 1] and m.bits for m in alike
     )
-    if is_blank or names_its_block or any(map(is_total, label.split())):
+    # A row that leaves the teacher empty but names a question of its own is an ordinary one.
+    others = [column for column in grid.texts if column is not texts]
+    names_more = any(
+        column[m.row] not in ("", column[m.row - 1], column[m.start])
+        for column in others
+        for m in alike
+    )
+    needed = grid.bits_needed
+    if any(map(is_total, label.split())) or ((is_blank or names_its_block) and not names_more):
         needed = _BITS_WITH_HINT
     elif len(alike) == 1 and (alike[0].start, alike[0].row) != (0, len(texts) - 1):
         needed += _BITS_MORE_FOR_A_LONE_ROW
-    return alike if bits >= needed else []
+    return alike if _evidence(alike) >= needed else []
+
+
+def _evidence(matches: Sequence[_Match]) -> float:
+    """One class often gives several questions the same answers, so equal sums count once.
+
+    Rows that only repeat another prove nothing, and must not be most of the matches.
+    """
+    if 2 * sum(bool(match.sums) for match in matches) < len(matches):
+        return 0
+    return sum({match.sums: match.bits for match in matches}.values())
