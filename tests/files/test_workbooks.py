@@ -174,3 +174,12 @@ def test_damage_that_makes_the_reader_panic_is_refused(tmp_path):
             copy.writestr(name, source.read(name).replace(b'Id="rId1"', b'Id="rId0"'))
     with pytest.raises(InputError, match="not a whole workbook"):
         Reading(path)
+
+
+def test_a_merged_count_or_answer_is_never_counted_for_each_row(merged):
+    rows = [["course", "group", "Agree", "Disagree"], [101, "a", 4, 1], [None, "b", None, 2]]
+    path = merged(rows, "A2:A3", "C2:C3")
+    with pytest.raises(InputError, match="row 3, column 'Agree': the cell is merged"):
+        docimo.score(path, unit="course", counts="Agree,Disagree")
+    with pytest.raises(InputError, match="row 3, column 'Agree': the cell is merged"):
+        docimo.score(path, unit="course", answers="Agree", best=5, worst=1)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from docimo.domain.errors import InputError
 from docimo.domain.label_sets import NOT_APPLICABLE
@@ -14,12 +14,13 @@ from docimo.domain.recognition import (
     parse_scale,
     recognise,
 )
-from docimo.domain.scales import MAX_POINTS, OVERALL, Question, Scale, answer_key, readings
+from docimo.domain.scales import MAX_POINTS, OVERALL, Question, Scale, answer_key, coded, readings
 from docimo.domain.text import Names, listed, quoted
 from docimo.files.reading import Reading
 from docimo.files.table import find, select
 
 T = TypeVar("T")
+Repeats = Literal["all", "first", "last"]
 _NO_QUESTION = "There is no question"
 
 
@@ -28,7 +29,7 @@ class AnswerSpec:
     """Which columns hold the answers, and what the answers mean. See `docimo.score`."""
 
     answers: Names | None = None
-    counts: Names | None = None
+    counts: Names | Mapping[str, str | int] | None = None
     question: str | None = None
     respondent: str | None = None
     best: int | None = None
@@ -40,6 +41,9 @@ class AnswerSpec:
     middle: Names | None = None
     values: str | Sequence[float] | None = None
     wording: Mapping[str, str] = field(default_factory=dict)
+    respondents: str | None = None
+    percent: bool | None = None
+    repeats: Repeats = "all"
 
     def common_scale(self) -> Scale | None:
         if self.best is None and self.worst is None:
@@ -64,6 +68,11 @@ def is_not_applicable(reading: Reading, spec: AnswerSpec, answer: str, scale: Sc
     patterns = {table.not_applicable for table in reading.tables}
     coded = any(pattern and re.fullmatch(pattern, answer_key(answer)) for pattern in patterns)
     return coded or bool(keys & NOT_APPLICABLE) or answer.lower().endswith("(n/a)")
+
+
+def declared_answers(reading: Reading, column: str) -> dict[str, str]:
+    """Where the file declares a column's labels: each label, and the same with its code."""
+    return {label: coded(label, code) for label, code in reading.codes(column).items()}
 
 
 @dataclass(frozen=True)
@@ -132,7 +141,9 @@ def _applicable(reading: Reading, spec: AnswerSpec, seen: Seen) -> Seen:
 def questions_of(reading: Reading, spec: AnswerSpec, scales: Mapping[str, Scale]) -> list[Question]:
     """Apply the reversals, middle ideals, MBI values and wording."""
     names = list(scales)
-    reverse, middle = (set(_named(chosen, names)) for chosen in (spec.reverse, spec.middle))
+    reverse, middle = (
+        set(questions_named(chosen, names)) for chosen in (spec.reverse, spec.middle)
+    )
     wording, values = _each(spec.wording, names), _mbi_values(spec, scales.values())
     questions = []
     for name, declared in scales.items():
@@ -149,12 +160,14 @@ def questions_of(reading: Reading, spec: AnswerSpec, scales: Mapping[str, Scale]
     return questions
 
 
-def _named(chosen: Names | None, names: Sequence[str]) -> list[str]:
+def questions_named(chosen: Names | None, names: Sequence[str]) -> list[str]:
     return [find(name, names, _NO_QUESTION) for name in select(chosen, names, _NO_QUESTION)]
 
 
 def _each(settings: Mapping[str, T], names: Sequence[str]) -> dict[str, T]:
-    return {name: value for chosen, value in settings.items() for name in _named(chosen, names)}
+    return {
+        name: value for chosen, value in settings.items() for name in questions_named(chosen, names)
+    }
 
 
 def _mbi_values(spec: AnswerSpec, scales: Iterable[Scale]) -> list[float]:

@@ -37,6 +37,8 @@ class InputFlags:
         The decimal mark, "." or ",", where 1.234 could be read either way.
     dates
         Day or month first, where 03/04/2024 could be read either way.
+    keep_totals
+        No row is a subtotal or a summary, even if it looks like one.
     """
 
     where: Annotated[list[str], Parameter(metavar="COL=VALUE", show_default=False)] = field(
@@ -48,6 +50,7 @@ class InputFlags:
         None
     )
     dates: Literal["dmy", "mdy"] | None = None
+    keep_totals: Switch = False
 
     def source(self, files: Sequence[Path]) -> "Source":
         from docimo.files.source import Source
@@ -58,6 +61,7 @@ class InputFlags:
             encoding=self.encoding,
             decimal=self.decimal,
             dates=self.dates,
+            keep_totals=self.keep_totals,
         )
 
     def conditions(self) -> dict[str, list[str]]:
@@ -77,6 +81,10 @@ class AnswerFlags:
         The columns that hold answers: a list (Q1,Q2) or a range (Q1..Q28).
     counts
         Instead: the columns that hold counts, best first.
+    respondents
+        Where the counts are percentages, the column with the number of people who answered.
+    no_percent
+        The counts are of people, although their rows add up to 100.
     question
         In a long or counted table, the column that names the question.
     best
@@ -97,6 +105,8 @@ class AnswerFlags:
 
     answers: Columns = None
     counts: Columns = None
+    respondents: Column = None
+    no_percent: Switch = False
     question: Column = None
     best: int | None = None
     worst: int | None = None
@@ -110,8 +120,10 @@ class AnswerFlags:
 
     def keywords(self) -> dict[str, Any]:
         """As the library takes them."""
-        given = {name: value for name, value in vars(self).items() if name != "scale_for"}
-        return given | {"scales": dict(pairs(self.scale_for, "--scale-for COLS=SCALE"))}
+        given = dict(vars(self))
+        given["scales"] = dict(pairs(given.pop("scale_for"), "--scale-for COLS=SCALE"))
+        given["percent"] = False if given.pop("no_percent") else None
+        return given
 
 
 @Parameter(name="*", group="Output")

@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
@@ -12,6 +12,7 @@ def score(
     unit: Unit = None,
     by: Column = None,
     respondent: Column = None,
+    repeats: Literal["all", "first", "last"] = "all",
     values: Annotated[str | None, Parameter(metavar="NUMBERS")] = None,
     form: AnswerFlags = AnswerFlags(),
     reading: InputFlags = InputFlags(),
@@ -28,6 +29,8 @@ def score(
         A column that splits each unit, such as attending and not attending.
     respondent
         The column that says who answered, where one person can have several rows.
+    repeats
+        Which of one respondent's questionnaires on a unit count.
     values
         What each answer is worth in the MBI, best first, such as 10,7,5,2.
     """
@@ -36,6 +39,7 @@ def score(
         unit=unit,
         by=by,
         respondent=respondent,
+        repeats=repeats,
         values=values,
         where=reading.conditions(),
         min_answers=min_answers,

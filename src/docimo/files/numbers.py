@@ -50,6 +50,8 @@ def read_counts(reading: Reading, rows: pl.DataFrame, names: Sequence[str]) -> F
 
 def read_tallies(reading: Reading, rows: pl.DataFrame, names: Sequence[str]) -> Floats:
     """Counts in which an empty cell is 0, as a pivot table leaves it. "NA" is not 0."""
+    for table in reading.tables:
+        table.refuse_merged(names)
     values = _counts(reading, rows, names, missing=[])
     if empty := int(np.isnan(values).sum()):
         reading.note(f"Empty counts were read as 0: {empty:,} of them.")

@@ -158,6 +158,9 @@ class Reading:
         def again() -> Iterator[pl.DataFrame]:
             return (_answers(table, whole, Counter()) for whole in table.batches())
 
+        if self.source.keep_totals:
+            yield from counted_once()
+            return
         marked = mark_summaries(counted_once(), again, table.name)
         for place, (batch, is_summary) in enumerate(marked):
             kept = self.keep(batch, ~is_summary, "summary row")

@@ -30,6 +30,8 @@ class Source:
         The decimal mark, where a number such as 1.234 could be read either way.
     dates
         "dmy" or "mdy", where a date such as 03/04/2024 could be read either way.
+    keep_totals
+        No row is a subtotal or a summary, even if it looks like one.
     """
 
     data: Single | Sequence[Single]
@@ -38,6 +40,7 @@ class Source:
     encoding: str | None = None
     decimal: Literal[".", ","] | None = None
     dates: Literal["dmy", "mdy"] | None = None
+    keep_totals: bool = False
 
 
 Data = Source | Single | Sequence[Single]

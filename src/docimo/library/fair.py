@@ -77,7 +77,9 @@ def fair(
     rater: str | None = None,
     exact: bool = False,
     answers: Names | None = None,
-    counts: Names | None = None,
+    counts: Names | Mapping[str, str | int] | None = None,
+    respondents: str | None = None,
+    percent: bool | None = None,
     question: str | None = None,
     respondent: str | None = None,
     best: int | None = None,
@@ -117,8 +119,20 @@ def fair(
     if rater and (counts or respondent not in (None, rater)):
         raise InputError("A rater column needs individual answers, and no other respondent column.")
     spec = AnswerSpec(
-        *(answers, counts, question, rater or respondent, best, worst, scale, scales or {}),
-        *(na, reverse, middle, None, wording or {}),
+        answers=answers,
+        counts=counts,
+        respondents=respondents,
+        percent=percent,
+        question=question,
+        respondent=rater or respondent,
+        best=best,
+        worst=worst,
+        scale=scale,
+        scales=scales or {},
+        na=na,
+        reverse=reverse,
+        middle=middle,
+        wording=wording or {},
     )
     reading = Reading(data, where)
     units, offerings = reading.names(unit), reading.names(offering)

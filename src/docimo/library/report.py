@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
+from docimo.analysis.study.account import FileAccount, account_for, unnamed_notes
 from docimo.analysis.study.evaluation import Evaluation, evaluate
-from docimo.analysis.study.file import load_study
+from docimo.analysis.study.file import Study, load_study
+from docimo.analysis.study.messages import in_study_terms
 from docimo.domain.errors import InputError
 from docimo.domain.provenance import InputFile, Provenance
 from docimo.files.opening import TABLE_ENDINGS
@@ -25,6 +27,8 @@ class Report(Result):
     """`rows` has one row per course; `evaluation` holds every table behind the report."""
 
     evaluation: Evaluation
+    files: tuple[FileAccount, ...]
+    """What became of every column."""
 
     def brief(self) -> pl.DataFrame:
         return self.rows.select(_BRIEF) if self.evaluation.courses else self.rows
@@ -32,7 +36,7 @@ class Report(Result):
     def site(self) -> "Site":
         from docimo.reports.study import study_site
 
-        return study_site(self.evaluation, self.provenance)
+        return study_site(self.evaluation, self.provenance, self.files)
 
 
 def report(study: str | PathLike[str], *, pdf: bool | None = None) -> Report:
@@ -46,12 +50,21 @@ def report(study: str | PathLike[str], *, pdf: bool | None = None) -> Report:
     loaded = load_study(path)
     evaluation = evaluate(loaded if pdf is None else loaded.model_copy(update={"pdf": pdf}))
     parts = [reading.provenance({}) for reading in evaluation.readings]
+    files = account_for(evaluation.uses)
+    notes = [in_study_terms(note) for part in parts for note in part.notes]
     provenance = Provenance(
-        evaluation.study.model_dump(mode="json", by_alias=True, exclude_none=True),
+        _settings(evaluation.study),
         tuple(dict.fromkeys([InputFile.at(path), *(file for p in parts for file in p.inputs)])),
-        tuple(dict.fromkeys(note for part in parts for note in part.notes)),
+        tuple(dict.fromkeys([*notes, *unnamed_notes(files)])),
     )
-    return Report(_main_rows(evaluation), provenance, evaluation)
+    return Report(_main_rows(evaluation), provenance, evaluation, tuple(files))
+
+
+def _settings(study: Study) -> dict[str, object]:
+    settings = study.model_dump(mode="json", by_alias=True, exclude_none=True)
+    for number, table in enumerate(settings.pop("courses"), start=1):
+        settings["courses" if number == 1 else f"courses {number}"] = table
+    return settings
 
 
 def _main_rows(evaluation: Evaluation) -> pl.DataFrame:

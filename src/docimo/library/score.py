@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from docimo.analysis.grouping import FILE_UNIT, check_free
-from docimo.analysis.questionnaire import AnswerSpec
+from docimo.analysis.questionnaire import AnswerSpec, Repeats
 from docimo.analysis.scorecard import FIELDS, scorecard, split_scorecard
 from docimo.analysis.tallying import tally_answers
 from docimo.analysis.withholding import MIN_ANSWERS, shown
@@ -53,9 +53,12 @@ def score(
     *,
     unit: Names | None = None,
     answers: Names | None = None,
-    counts: Names | None = None,
+    counts: Names | Mapping[str, str | int] | None = None,
+    respondents: str | None = None,
+    percent: bool | None = None,
     question: str | None = None,
     respondent: str | None = None,
+    repeats: Repeats = "all",
     best: int | None = None,
     worst: int | None = None,
     scale: Names | Scale | None = None,
@@ -79,8 +82,14 @@ def score(
         The columns that say what is scored. Without them, each file is one unit.
     answers, counts
         The columns that hold answers, or else those that hold counts, best first.
+        `counts` can also give each column the answer that it counts, as `{"Rated 1": 1, ...}`.
+    respondents, percent
+        Where `counts` hold percentages, the column with the number of people who answered.
+        `percent=False` confirms counts of people whose rows happen to add up to 100.
     question, respondent
         The columns that name the question (in a long or counted table) and who answered.
+    repeats
+        Which of a respondent's questionnaires on one unit count: "all", "first" or "last".
     best, worst, scale
         The ends of a numeric scale, or labels from best to worst. Well-known labels need none.
     scales
@@ -101,15 +110,29 @@ def score(
         Results from fewer people are withheld.
     """
     spec = AnswerSpec(
-        *(answers, counts, question, respondent, best, worst, scale, scales or {}),
-        *(na, reverse, middle, values, wording or {}),
+        answers=answers,
+        counts=counts,
+        respondents=respondents,
+        percent=percent,
+        question=question,
+        respondent=respondent,
+        repeats=repeats,
+        best=best,
+        worst=worst,
+        scale=scale,
+        scales=scales or {},
+        na=na,
+        reverse=reverse,
+        middle=middle,
+        values=values,
+        wording=wording or {},
     )
     reading = Reading(data, where)
     units, split = reading.names(unit), [by] if by else []
     if len(reading.names([*units, *split])) < len(units) + len(split):
         raise InputError(f"{by!r} cannot be both a unit and a split.")
     check_free([*units, *split], FIELDS)
-    tally = tally_answers(reading, spec, units, split)
+    tally = tally_answers(reading, spec, units, split, by)
     if by:
         rows = split_scorecard(tally, by, min_answers)
     else:

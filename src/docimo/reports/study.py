@@ -1,7 +1,9 @@
 """A study's report: the pages of each analysis that it ran, and its PDFs."""
 
+from collections.abc import Sequence
 from functools import partial
 
+from docimo.analysis.study.account import FileAccount
 from docimo.analysis.study.careers import CourseCareers
 from docimo.analysis.study.evaluation import Evaluation
 from docimo.domain.provenance import Provenance
@@ -17,7 +19,9 @@ from docimo.reports.scorecards import add_scorecards
 from docimo.reports.site import Site
 
 
-def study_site(evaluation: Evaluation, provenance: Provenance) -> Site:
+def study_site(
+    evaluation: Evaluation, provenance: Provenance, files: Sequence[FileAccount]
+) -> Site:
     study, courses, careers = evaluation.study, evaluation.courses, evaluation.careers
     site, cards = Site(study.title, provenance, study.notice), None
     if courses:
@@ -39,6 +43,7 @@ def study_site(evaluation: Evaluation, provenance: Provenance) -> Site:
     if study.pdf and (documents := study_documents(evaluation, cards)):
         site.add_page("documents", "documents.html", "PDFs", "PDFs", documents=documents)
         site.writers.append(partial(typeset, documents, study.title, study.notice))
+    site.add_page("files", "files.html", "How the files were read", "Files", files=files)
     return site
 
 

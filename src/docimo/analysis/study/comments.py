@@ -3,15 +3,16 @@
 import polars as pl
 
 from docimo.analysis.grouping import grouped
+from docimo.analysis.identity import ADDRESS
+from docimo.analysis.questionnaire import AnswerSpec
 from docimo.analysis.study.courses import OFFERING
 from docimo.analysis.study.keys import study_keys
 from docimo.analysis.study.sections import AnswersSection
+from docimo.analysis.tallying.attempts import one_attempt_each
 from docimo.analysis.withholding import enough
 from docimo.domain.keys import clean, respelt
 from docimo.domain.text import counted
 from docimo.files.reading import FILE_NAME, Reading
-
-_ADDRESS = r"[\w.+-]+@[\w-]+(\.[\w-]+)+"
 
 
 def shown_comments(
@@ -23,10 +24,13 @@ def shown_comments(
     """
     reading = section.reading()
     columns, course = reading.names(section.comments), reading.names(section.course or [FILE_NAME])
-    also = [name for name in (section.term, section.teacher) if name]
+    term, teacher = reading.names(section.term), reading.names(section.teacher)
     who = [section.respondent] if section.respondent else []
-    data = grouped(reading, reading.collect([*course, *also, *who, *columns]), course, also)
-    keys = study_keys(data.keys, course, term=section.term, teacher=section.teacher)
+    asked = [section.question] if section.question else []
+    rows = reading.collect([*course, *term, *teacher, *who, *asked, *columns])
+    spec = AnswerSpec(**section.model_dump(include={"question", "respondent", "repeats"}))
+    data = one_attempt_each(reading, grouped(reading, rows, course, [*term, *teacher]), spec)
+    keys = study_keys(data.keys, course, term=term, teacher=teacher)
     keys = keys.with_columns(respelt(keys[name], offerings[name]) for name in OFFERING)[data.group]
 
     # A long table repeats each person's comment on all their rows.
@@ -46,4 +50,4 @@ def shown_comments(
     answers.note(
         f"{counted(shown.height, 'comment')} shown, and {written.height - shown.height:,} withheld."
     )
-    return shown.with_columns(pl.col("comment").str.replace_all(_ADDRESS, "[address removed]"))
+    return shown.with_columns(pl.col("comment").str.replace_all(ADDRESS, "[address removed]"))

@@ -8,6 +8,7 @@ import polars as pl
 from docimo.analysis.grouping import grouped
 from docimo.analysis.study.keys import study_keys
 from docimo.analysis.study.sections import CoursesSection
+from docimo.domain.errors import InputError
 from docimo.domain.keys import clean, respelt
 from docimo.domain.text import counted, quoted
 from docimo.files.numbers import read_counts
@@ -33,8 +34,12 @@ def fact_rows(section: CoursesSection, runs: pl.DataFrame, more: Sequence[str] =
     """`runs` holds the answers' courses and terms."""
     reading = section.reading()
     course = reading.names(section.course)
-    named = {"term": section.term, "department": section.department, "teacher": section.teacher}
-    also = [name for name in named.values() if name]
+    named = {
+        "term": reading.names(section.term),
+        "department": [section.department] if section.department else [],
+        "teacher": reading.names(section.teacher),
+    }
+    also = [name for names in named.values() for name in names]
     others = [name for name in (section.title, section.enrolment, section.respondents) if name]
     data = grouped(reading, reading.collect([*course, *also, *others, *more]), course, also)
     keys = study_keys(data.keys, course, **named)
@@ -115,6 +120,27 @@ def facts_of_runs(section: CoursesSection, table: FactRows, runs: pl.DataFrame) 
             *(pl.coalesce(name, pl.when(is_last).then(f"{name}_general")) for name in sizes),
         )
     )
+
+
+def merged_facts(tables: Sequence[tuple[Reading, pl.DataFrame]]) -> pl.DataFrame:
+    """One table from several `facts_of_runs`. The first title stands; other facts must agree."""
+    if not tables:
+        return NO_FACTS
+    merged = tables[0][1]
+    for reading, facts in tables[1:]:
+        for fact in ("department", *_SIZES):
+            differs = merged[fact] != facts[fact]
+            if differs.any():
+                raise InputError(
+                    f"{reading.name} and an earlier table of [[courses]] differ on {fact!r} for "
+                    f"{facts.filter(differs)['course'][0]!r}. Take it from one of them only."
+                )
+        teachers = pl.concat_list(pl.col("teachers").fill_null([]), facts["teachers"].fill_null([]))
+        merged = merged.with_columns(
+            *(pl.coalesce(fact, facts[fact]) for fact in ("title", "department", *_SIZES)),
+            teachers.list.unique(maintain_order=True),
+        )
+    return merged
 
 
 def _note_unmatched(reading: Reading, listed: pl.Series, answered: pl.Series) -> None:

@@ -1,5 +1,6 @@
 """The study's fair scores: its default way to compare courses or teachers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -13,11 +14,11 @@ from docimo.analysis.fair.reading import FactorColumns
 from docimo.analysis.fair.sample import FairSpec
 from docimo.analysis.study.courses import OFFERING, Courses
 from docimo.analysis.study.facts import FactRows, fact_rows
-from docimo.analysis.study.sections import Columns, CoursesSection, Section
+from docimo.analysis.study.sections import Columns, CoursesSection, Section, starts_in
 from docimo.domain.errors import DocimoError, InputError
 from docimo.domain.keys import respelt
 from docimo.domain.tally import Tally
-from docimo.domain.text import counted
+from docimo.domain.text import counted, listed
 from docimo.files.reading import Reading
 
 NO_FIT = "There are no fair scores."
@@ -32,6 +33,10 @@ class FairSection(Section):
     raters: bool = True
     """Whether respondents get an effect each, where the answers name them."""
     exact: bool = False
+
+    @property
+    def columns(self) -> list[str]:
+        return [*listed(self.factors), *listed(self.categorical), *listed(self.log)]
 
 
 @dataclass(frozen=True)
@@ -50,7 +55,7 @@ class StudyFair:
 
 
 def run_fair(
-    section: FairSection, facts: CoursesSection | None, courses: Courses, readings: list[Reading]
+    section: FairSection, facts: Sequence[CoursesSection], courses: Courses, readings: list[Reading]
 ) -> StudyFair | None:
     """Notes go to the first reading, that of the answers.
 
@@ -108,16 +113,34 @@ def _with_teachers(courses: Courses, answers: Reading) -> Tally:
 
 
 def _factors(
-    section: FairSection, facts: CoursesSection | None, tally: Tally, readings: list[Reading]
+    section: FairSection, facts: Sequence[CoursesSection], tally: Tally, readings: list[Reading]
 ) -> FactorCells:
-    """Each offering's factors, from the table of courses."""
-    if not (section.factors or section.categorical or section.log):
-        return FactorCells((), np.zeros((0, tally.groups)), {})
-    if facts is None:
+    """Each offering's factors, each from the first table of courses that has its column."""
+    cells = FactorCells((), np.zeros((0, tally.groups)), {})
+    if not section.columns:
+        return cells
+    if not facts:
         raise InputError("In [fair], `for` names columns of the [courses] table. Add that section.")
-    columns = FactorColumns.named(
-        facts.reading(), section.factors, section.categorical, section.log
-    )
+    wanted = [section.factors, section.categorical, section.log]
+    for table in facts:
+        reading, here = table.reading(), wanted
+        if table is not facts[-1]:
+            here = [[n for n in listed(names) if starts_in(n, reading)] for names in wanted]
+            wanted = [[n for n in listed(names) if not starts_in(n, reading)] for names in wanted]
+        if any(here):
+            more = _factors_in(table, FactorColumns.named(reading, *here), tally, readings)
+            cells = FactorCells(
+                cells.names + more.names,
+                np.vstack([cells.values, more.values]),
+                cells.levels | more.levels,
+                cells.logged + more.logged,
+            )
+    return cells
+
+
+def _factors_in(
+    facts: CoursesSection, columns: FactorColumns, tally: Tally, readings: list[Reading]
+) -> FactorCells:
     table = fact_rows(facts, tally.keys, more=columns.names)
     cells = columns.read(table.reading, table.rows)
     pairs = _describing_rows(table, tally)

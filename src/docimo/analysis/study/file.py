@@ -1,9 +1,9 @@
 """Loading a study file."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import ValidationError
+from pydantic import BeforeValidator, Field, ValidationError
 
 from docimo.analysis.questionnaire import AnswerSpec
 from docimo.analysis.study.adjust import AdjustSection
@@ -20,6 +20,12 @@ from docimo.analysis.study.sections import (
 )
 from docimo.domain.errors import InputError
 from docimo.files.documents import LimitError, read_toml
+from docimo.files.reading import Reading
+
+
+def _one_or_several(given: Any) -> Any:
+    """TOML gives [courses] as one table, and [[courses]] as a list of them."""
+    return given if isinstance(given, list) else [given]
 
 
 class Study(Section):
@@ -32,12 +38,14 @@ class Study(Section):
     policy: Policy = Policy()
     answers: AnswersSection | None = None
     questions: dict[str, QuestionSection] = {}
-    courses: CoursesSection | None = None
+    courses: Annotated[list[CoursesSection], BeforeValidator(_one_or_several)] = []
     careers: CareersSection | None = None
     codes: CodesSection | None = None
     fair: FairSection = FairSection()
     adjust: AdjustSection | None = None
     panel: PanelSection | None = None
+    left_out: dict[str, dict[str, list[str]]] = Field(default={}, exclude=True)
+    """By section and reason, the columns that are not used. It explains, and decides nothing."""
 
 
 def load_study(path: Path) -> Study:
@@ -60,16 +68,17 @@ def load_study(path: Path) -> Study:
         raise InputError(_problems(path, error)) from error
 
 
-def answer_spec(answers: AnswersSection, questions: dict[str, QuestionSection]) -> AnswerSpec:
+def answer_spec(
+    answers: AnswersSection, questions: dict[str, QuestionSection], reading: Reading
+) -> AnswerSpec:
     own = {
         name: AnswerSpec(best=q.best, worst=q.worst, scale=q.scale).common_scale()
         for name, q in questions.items()
     }
+    columns = reading.names(answers.columns) + reading.names(answers.more_columns)
     return AnswerSpec(
-        answers=answers.columns,
-        **answers.model_dump(
-            include={"counts", "question", "respondent", "best", "worst", "scale", "na", "values"}
-        ),
+        answers=None if answers.columns is None else columns,
+        **answers.model_dump(include=set(AnswerSpec.__dataclass_fields__)),
         scales={name: scale for name, scale in own.items() if scale},
         reverse=[name for name, question in questions.items() if question.reverse],
         middle=[name for name, question in questions.items() if question.middle],

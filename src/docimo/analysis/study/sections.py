@@ -14,11 +14,13 @@ from pydantic import (
     model_validator,
 )
 
+from docimo.analysis.questionnaire import Repeats
 from docimo.analysis.withholding import MIN_ANSWERS
 from docimo.domain.text import listed, suggestion
 from docimo.files.reading import FILE_NAME, Reading
 from docimo.files.recoding import Recoding
 from docimo.files.source import Source
+from docimo.files.table import matches
 
 Columns = str | list[str]
 TO_FILL_IN = "?"
@@ -35,11 +37,19 @@ class Section(BaseModel):
         for key in given if isinstance(given, dict) else ():
             if key not in known:
                 raise ValueError(f"there is no setting {key!r}. {suggestion(key, known)}")
-        if blank := [
-            key for key in known if isinstance(given, dict) and given.get(key) == TO_FILL_IN
-        ]:
+        if blank := [key for key in known if isinstance(given, dict) and _is_blank(given.get(key))]:
             raise ValueError(f'fill in {" and ".join(blank)}, in place of "{TO_FILL_IN}".')
         return given
+
+
+def starts_in(name: str, reading: Reading) -> bool:
+    """Whether a table has this column, or the first one of this range."""
+    first = name.partition("..")[0].strip()
+    return bool(matches(name, reading.columns) or matches(first, reading.columns))
+
+
+def _is_blank(value: object) -> bool:
+    return value in (TO_FILL_IN, [TO_FILL_IN])
 
 
 def _files_named(given: Any, info: ValidationInfo) -> Any:
@@ -72,6 +82,7 @@ class FileSection(Section):
     encoding: str | None = None
     decimal: Literal[".", ","] | None = None
     dates: Literal["dmy", "mdy"] | None = None
+    keep_totals: bool = False
 
     _recoding: Recoding | None = None
 
@@ -82,17 +93,21 @@ class FileSection(Section):
         return section
 
     def reading(self) -> Reading:
-        settings = self.model_dump(include={"sheet", "encoding", "decimal", "dates"})
+        settings = self.model_dump(include={"sheet", "encoding", "decimal", "dates", "keep_totals"})
         return Reading(Source(self.file, **settings), self.where, self._recoding)
 
 
 class AnswersSection(FileSection):
     course: Columns | None = None
-    term: str | None = None
-    teacher: str | None = None
+    term: Columns | None = None
+    teacher: Columns | None = None
     split: str | None = None
     columns: Columns | None = None
-    counts: Columns | None = None
+    more_columns: Columns | None = None
+    counts: Columns | dict[str, str] | None = None
+    percent: bool | None = None
+    respondents: str | None = None
+    repeats: Repeats = "all"
     comments: Columns | None = None
     question: str | None = None
     respondent: str | None = None
@@ -108,16 +123,16 @@ class QuestionSection(Section):
     best: int | None = None
     worst: int | None = None
     scale: Columns | None = None
-    reverse: bool = False
+    reverse: bool | None = None
     middle: bool = False
 
 
 class CoursesSection(FileSection):
     course: Columns
-    term: str | None = None
+    term: Columns | None = None
     title: str | None = None
     department: str | None = None
-    teacher: str | None = None
+    teacher: Columns | None = None
     enrolment: str | None = None
     respondents: str | None = None
 

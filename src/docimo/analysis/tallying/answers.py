@@ -8,14 +8,21 @@ import numpy as np
 import polars as pl
 
 from docimo.analysis.grouping import Grouped, grouped
-from docimo.analysis.questionnaire import AnswerSpec, is_not_applicable, questions_of, scales_of
+from docimo.analysis.questionnaire import (
+    AnswerSpec,
+    declared_answers,
+    is_not_applicable,
+    questions_of,
+    scales_of,
+)
+from docimo.analysis.tallying.attempts import one_attempt_each
 from docimo.analysis.tallying.cells import check_size, rows_of_questions
 from docimo.analysis.tallying.spellings import MAX_SPELLINGS, Spellings
 from docimo.domain.arrays import Ints
 from docimo.domain.errors import InputError
 from docimo.domain.keys import factorise
 from docimo.domain.recognition import as_seen
-from docimo.domain.scales import Question, coded
+from docimo.domain.scales import Question
 from docimo.domain.tally import MARKS, NOT_APPLICABLE, SKIPPED, Ballots, Tally
 from docimo.domain.text import quoted
 from docimo.files.reading import Reading, stack
@@ -48,15 +55,19 @@ def from_answers(
     others: list[str],
     unit: Sequence[str],
     also: Sequence[str],
+    split: Sequence[str],
 ) -> Tally:
+    for source in reading.tables:
+        source.refuse_merged(columns)
     spellings = {name: Spellings() for name in columns}
     batches = [_coded(reading, batch, spellings) for batch in reading.batches(others + columns)]
     data = grouped(reading, stack(batches), unit, also)
     del batches
+    data = one_attempt_each(reading, data, spec, split)
     given = {}
     for column in columns:
         codes, texts = spellings[column].decoded(data.rows.get_column(column))
-        declared = {label: coded(label, code) for label, code in reading.codes(column).items()}
+        declared = declared_answers(reading, column)
         texts = {code: declared.get(text, text) for code, text in texts.items()}
         for name, rows in rows_of_questions(reading, data, spec.question, column).items():
             given[name] = _Given(column, rows, codes[rows], texts, list(declared.values()))

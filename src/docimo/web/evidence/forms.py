@@ -86,10 +86,14 @@ class SurveyForm(ColumnsForm):
         "teacher": Column("Teacher’s name or e-mail address", "teacher(name|email)?|docente"),
         "enrolment": Column("Class size", "enroll?(ed|ment)|classsize|registered|iscritti"),
         "question": Column("Question, in a long or counted table", "question|item|domanda|frage"),
+        "respondents": Column("Number of respondents, if the counts are percentages", ""),
     }
     one_term = _text("Or one term for the whole file", "Such as 2024-spring.")
     answers = _text("Columns of answers", _COLUMNS)
     counts = _text("Or columns of counts, best first", _COLUMNS)
+    no_percent = forms.BooleanField(
+        label="The counts are of people, although they add up to 100", required=False
+    )
     best = forms.IntegerField(label="On a numeric scale, the best answer", required=False)
     worst = forms.IntegerField(label="And the worst", required=False)
     scale = _text("Or the labels, best first", "Well-known labels need not be listed.")

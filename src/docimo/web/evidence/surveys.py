@@ -24,12 +24,13 @@ from docimo.web.questionnaires.definition import Definition
 
 Matched = Mapping[str, tuple[str, bool]]
 """As from `QuestionsForm.continues`."""
-_SPEC = ("answers", "counts", "question", "best", "worst", "scale", "na", "middle")
+_SPEC = ("answers", "counts", "respondents", "question", "best", "worst", "scale", "na", "middle")
 
 
 def tally_survey(reading: Reading, choice: Mapping[str, Any]) -> Tally:
     """Keyed by course, term, teacher and enrolment."""
-    spec = AnswerSpec(**{key: choice[key] for key in _SPEC if choice[key] not in ("", None)})
+    given = {key: choice[key] for key in _SPEC if choice.get(key) not in ("", None)}
+    spec = AnswerSpec(**given, percent=False if choice.get("no_percent") else None)
     named = {key: choice[key] or None for key in ("term", "teacher", "enrolment")}
     tally = tally_answers(reading, spec, [choice["course"]], [*filter(None, named.values())])
     keys = study_keys(tally.keys, [choice["course"]], **named)

@@ -78,14 +78,17 @@ def _study(campaign: Campaign, labels: Labels, answers: list[str]) -> Iterator[s
     yield section("answers")
     yield setting("file", "counts.csv")
     yield setting("encoding", "utf-8-sig")
+    yield setting("keep_totals", True)
     yield from (setting(key, key) for key in ("course", "term", "teacher", "question"))
     if campaign.definition.attendance:
         yield setting("split", "attendance", f'"{UNSPLIT}" where a track is too small to show')
     yield setting("counts", answers, "best first")
     yield setting("na", "not_applicable")
+    yield setting("percent", False)
     yield section("courses")
     yield setting("file", "courses.csv")
     yield setting("encoding", "utf-8-sig")
+    yield setting("keep_totals", True)
     yield from (setting(key, key) for key in _FACTS if key != CLASS_SIZE)
     yield setting("enrolment", CLASS_SIZE)
 
@@ -108,3 +111,5 @@ def _questions(definition: Definition) -> Iterator[str]:
         yield setting("scale", item.best_first([*map(definition.wording, item.options)]))
         if item.ideal == "middle":
             yield setting("middle", True)
+        else:
+            yield setting("reverse", False, "the scale above is already best first")
