@@ -98,7 +98,8 @@ def test_the_examples_run_on_the_synthetic_university(
         if saved:
             Path(words[-1]).write_text(done.out, encoding="utf-8")
         for study in Path().glob("*.toml"):
-            study.write_text(study.read_text().replace('as_of = "?"', "as_of = 2026-09-30"))
+            text = study.read_text().replace('as_of = "?"', "as_of = 2026-09-30")
+            study.write_text(text.replace('reverse = "?"', "reverse = true"))
     for program in examples(page, "python"):
         exec(program, {})
     for words in real:

@@ -5,38 +5,14 @@ import pytest
 import xlsxwriter
 
 import docimo
+from proposals import filled_in
 
 
-def filled_in(path, **values):
-    text = path.read_text()
-    for key, value in values.items():
-        assert f'{key} = "?"' in text
-        text = text.replace(f'{key} = "?"', f"{key} = {value}")
-    path.write_text(text)
-    return path
-
-
-def test_from_a_qualtrics_export_to_a_pdf(cli, shared, tmp_path, pdf_text):
-    study = tmp_path / "study.toml"
-    assert (
-        "fill in best and worst"
-        in cli("init", shared / "data/exports/qualtrics.csv", "-o", study).err
-    )
-    assert "answers: fill in best and worst" in cli("report", study, "-o", tmp_path / "out").refusal
-    assert cli("report", filled_in(study, best=5, worst=1), "-o", tmp_path / "out").code == 0
-    assert "Course material was presented clearly" in pdf_text(
-        tmp_path / "out/pdf/courses/qualtrics.pdf"
-    )
-    written = b"".join(file.read_bytes() for file in (tmp_path / "out").rglob("*.*"))
-    assert b"R_1CJzQX5dfh" not in written
-    assert b"2021-03-1" not in written
-
-
-def test_the_synthetic_university_needs_only_its_as_of_date(demo, tmp_path):
+def test_the_synthetic_university_needs_its_reversed_question_and_as_of_date(demo, tmp_path):
     files = [demo / f"synthetic/{name}.csv" for name in ("answers", "courses", "careers")]
     proposal = docimo.init(files, tmp_path / "study.toml")
-    assert proposal.to_fill_in == ("as_of",)
-    evaluation = docimo.report(filled_in(proposal.path, as_of="2026-09-30")).evaluation
+    assert proposal.to_fill_in == ("reverse", "as_of")
+    evaluation = docimo.report(filled_in(proposal, reverse=True, as_of="2026-09-30")).evaluation
     assert len(evaluation.courses.questions) == 6
     assert evaluation.courses.summary["department"].n_unique() == 5
     assert evaluation.careers.blend.rows.height == 59
@@ -50,8 +26,8 @@ def test_from_a_workbook_of_means_with_a_title_and_decimal_commas(tmp_path, pdf_
         sheet.write_row(2, 0, ["Course", "Enrolled", "Responses", "Mean rating"])
         for k, mean in enumerate([4.25, *random.uniform(3, 4.9, 39)]):
             sheet.write_row(3 + k, 0, [f"C{k}", 20 + 3 * k, 9, f"{mean:.2f}".replace(".", ",")])
-    study = docimo.init(tmp_path / "means.xlsx", tmp_path / "study.toml").path
-    docimo.report(filled_in(study, best=5, worst=1)).save_report(tmp_path / "out")
+    proposal = docimo.init(tmp_path / "means.xlsx", tmp_path / "study.toml")
+    docimo.report(filled_in(proposal, best=5, worst=1)).save_report(tmp_path / "out")
     assert "4.25" in pdf_text(tmp_path / "out/pdf/courses/C0.pdf")
 
 
@@ -62,7 +38,9 @@ def test_odd_names_stay_inside_their_quotes(write, tmp_path):
     proposal = docimo.init(path, tmp_path / "study.toml")
     answers = tomllib.loads(proposal.text)["answers"]
     assert (answers["file"], answers["columns"]) == ("data/a.csv", names)
-    assert docimo.report(proposal.path).rows["sdi"][0] == pytest.approx(200 / 3)
+    assert docimo.report(filled_in(proposal, reverse=False)).rows["sdi"][0] == pytest.approx(
+        200 / 3
+    )
 
 
 def test_free_text_is_offered_but_off_and_never_quoted(write, tmp_path):
@@ -93,7 +71,7 @@ def test_german_and_italian_course_columns(write, tmp_path, header):
 
 
 def test_a_missing_course_column_is_pointed_out(write, tmp_path):
-    notes = docimo.init(write("a.csv", "d,Q1\nA,Yes\nB,No\n"), tmp_path / "s.toml").notes
+    notes = docimo.init(write("a.csv", "Q1\nYes\nNo\n"), tmp_path / "s.toml").notes
     assert any("each file counts as one course" in note for note in notes)
 
 

@@ -32,4 +32,5 @@ def init(
     sys.stdout.flush()
     blanks = " and ".join(dict.fromkeys(proposal.to_fill_in))
     to_do = f", fill in {blanks}" if blanks else ""
-    tell(*proposal.notes, f"Wrote {output}. Check it{to_do}, then run: docimo report {output}")
+    tell("", proposal.table(), "", *proposal.notes)
+    tell(f"Wrote {output}. Check it{to_do}, then run: docimo report {output}")

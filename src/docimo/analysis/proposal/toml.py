@@ -9,9 +9,10 @@ _WIDTH = 96
 
 
 def setting(key: str, value: object, remark: str = "") -> str:
-    text = f"{key} = {_literal(value)}"
+    key = _key(key)
+    text = f"{key} = {literal(value)}"
     if isinstance(value, list) and len(text) > _WIDTH:
-        text = "\n".join([f"{key} = [", *(f"    {_literal(item)}," for item in value), "]"])
+        text = "\n".join([f"{key} = [", *(f"    {literal(item)}," for item in value), "]"])
     return f"{text}  # {_one_line(remark)}" if remark else text
 
 
@@ -25,20 +26,22 @@ def comment(text: str) -> str:
 
 
 def section(*keys: str) -> str:
-    return (
-        "\n["
-        + ".".join(k if re.fullmatch(r"[\w-]+", k, re.ASCII) else _literal(k) for k in keys)
-        + "]"
-    )
+    return f"\n[{'.'.join(map(_key, keys))}]"
 
 
 def one_or_list(values: Sequence[str]) -> str | list[str]:
     return values[0] if len(values) == 1 and "," not in values[0] else list(values)
 
 
-def _literal(value: object) -> str:
+def literal(value: object) -> str:
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{_key(k)} = {literal(v)}" for k, v in value.items()) + " }"
     # What JSON writes for a text, a number or a list is TOML too, but for this one character.
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def _key(key: str) -> str:
+    return key if re.fullmatch(r"[\w-]+", key, re.ASCII) else literal(key)
 
 
 def _one_line(text: str) -> str:

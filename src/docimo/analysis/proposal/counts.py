@@ -1,0 +1,115 @@
+"""Proposing [answers] for a table with one column for each answer, in people or in percent."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from docimo.analysis.agreement import agreement
+from docimo.analysis.proposal.columns import Column, names_of
+from docimo.analysis.proposal.count_columns import Counts, counts_not_applicable, numbers_of
+from docimo.analysis.proposal.doubts import doubt_keys
+from docimo.analysis.proposal.draft import Draft
+from docimo.analysis.proposal.keys import Keys, find_keys
+from docimo.analysis.proposal.naming import name_keys
+from docimo.analysis.proposal.scales import ask_ends, ask_reverse
+from docimo.analysis.tallying.percentages import (
+    add_up,
+    as_percentages,
+    counts_of,
+    look_like_percentages,
+)
+from docimo.domain.arrays import Floats
+from docimo.domain.text import quoted
+
+# From this many people on, any whole percentages are possible, and so prove nothing.
+_TELLING_CLASS = 40
+
+
+def propose_counts(counts: Counts, columns: Sequence[Column]) -> tuple[Draft, Keys]:
+    rest = [column for column in columns if column not in counts.columns]
+    unsure = [c for c in rest if c.numeric and counts_not_applicable(c)]
+    rest = [column for column in rest if column not in unsure]
+    keys = find_keys(rest, individual=False, rows=len(columns[0].cells))
+    naming = [column for column in keys.others(rest) if column.role == "question"]
+    keys.question = sorted(naming, key=lambda c: (-c.distinct, max(map(len, c.values))))[:1]
+    doubt_keys(keys, [c for c in rest if not c.numeric or _could_be_key(keys, c)])
+    if not keys.question and keys.course and keys.doubts.get("course"):
+        keys.doubts["question"] = keys.doubts.pop("course")
+    draft = Draft("answers")
+    name_keys(draft, keys)
+    _name_counts(draft, counts)
+    values = numbers_of(counts.columns)
+    with_unsure = numbers_of([*counts.columns, *unsure])
+    if unsure and (look_like_percentages(with_unsure, 1) or not look_like_percentages(values, 1)):
+        draft.name_columns("na", unsure, 'counts of "not applicable"')
+        values = with_unsure
+    _name_respondents(draft, values, [c for c in keys.others(rest) if c.whole])
+    if keys.question:
+        for name in keys.question[0].texts.drop_nulls():
+            draft.word_question(name, "")
+        ask_reverse(draft, _reversed(keys, counts))
+    return draft, keys
+
+
+def _could_be_key(keys: Keys, column: Column) -> bool:
+    """Numbers that recur, such as a section's, unlike a row's total or mean."""
+    return column.role not in ("respondents", "rating") and 2 * column.distinct <= keys.rows
+
+
+def _name_counts(draft: Draft, counts: Counts) -> None:
+    names = names_of(counts.columns)
+    if counts.ordered:
+        draft.set("counts", names, "best first")
+    elif counts.numbers:
+        draft.set("counts", dict(zip(names, counts.numbers, strict=True)))
+        ask_ends(draft, counts.numbers)
+    else:
+        draft.say("These columns seem to count answers. List those of the scale, best first:")
+        draft.offer("counts", names)
+        draft.ask("counts", about=counts.columns)
+
+
+def _name_respondents(draft: Draft, values: Floats, columns: Sequence[Column]) -> None:
+    """Rows that add up to 100 are percentages, and need the number of people behind them."""
+    if not look_like_percentages(values, fewest_rows=1):
+        return
+    answered = values.any(axis=0)
+    percentages = as_percentages(values[:, answered])
+    named = [column for column in columns if column.role == "respondents"]
+    if any((column.numbers == values.sum(axis=0)).all() for column in named):
+        draft.set("percent", False, "the rows add up to 100, but so many people did answer")
+        return
+    fitting = []
+    for column in columns:
+        people = np.nan_to_num(column.numbers[answered])
+        fits = counts_of(percentages, people)[1] & add_up(percentages)
+        telling = people < _TELLING_CLASS
+        proved = fits.all() and telling.sum() >= 2 and column.role is None
+        if column in named or proved:
+            fitting.append(column)
+    if len(fitting) == 1:
+        draft.set("respondents", fitting[0].name, "the rows add up to 100, so they are percentages")
+        return
+    offered = f" Columns of whole numbers: {quoted(names_of(columns))}." if columns else ""
+    draft.ask(
+        "respondents",
+        "The rows add up to 100, so they seem to hold percentages. Name the column that says how "
+        f"many answered, without which a class of two could not be withheld.{offered} If the rows "
+        "do count people, write percent = false in place of this line.",
+        columns,
+    )
+
+
+def _reversed(keys: Keys, counts: Counts) -> list[str]:
+    """Questions are compared by the classes' mean answers, with the columns in the file's order."""
+    question, values = keys.question[0], numbers_of(counts.columns)
+    steps = np.array(counts.numbers or range(len(values)), dtype=float)
+    steps = (steps - steps.min()) / (steps.max() - steps.min())
+    totals = values.sum(axis=0)
+    means = np.divide(steps @ values, totals, out=np.full(len(totals), np.nan), where=totals > 0)
+    places, classes = range(1, len(question.texts)), keys.offerings
+    if len(places) < 2:
+        return []
+    scores = [classes.means(np.where(question.cells == place, means, np.nan)) for place in places]
+    found = agreement(np.stack(scores))
+    return question.texts.gather(np.flatnonzero(found.against | found.opposite) + 1).to_list()
