@@ -2,12 +2,23 @@ from typing import Any
 
 from django import forms
 
+from docimo.web.accounts.addresses import address_fault
 from docimo.web.accounts.models import Person, person_named, plain_email, plain_number
 
 
 class EmailField(forms.EmailField):
+    # A browser rewrites the domain in an input of the type "email", so that ß arrives as ss.
+    widget = forms.TextInput(
+        {"inputmode": "email", "autocapitalize": "none", "spellcheck": "false"}
+    )
+
     def to_python(self, value: Any) -> str:
         return plain_email(super().to_python(value) or "")
+
+    def validate(self, value: str) -> None:
+        super().validate(value)
+        if "@" in value and (fault := address_fault(value)):
+            raise forms.ValidationError(f"Mail cannot be sent to {value}. {fault}")
 
 
 class PersonField(forms.CharField):

@@ -10,9 +10,12 @@ from django.conf import settings
 from docimo.domain.keys import clean
 from docimo.domain.text import counted, fold
 from docimo.files.reading import Reading
+from docimo.web.accounts.addresses import ORDINARY, address_fault
 from docimo.web.catalogue.roster.form import COLUMNS
 
 _ADDRESS = r"[\w.!#$%&'*+/=?^`{|}~-]+@[\w-]+(?:\.[\w-]+)+"
+_LISTED = r'[^\s@,;:<>()\[\]"]+@[^\s@,;:<>()\[\]"]+\.[^\s@,;:<>()\[\]".]+'
+"""An address among others, taken whole, so that an odd letter cannot cut it short."""
 _LONGEST = {"course": 100, "term": 100, "title": 300, "number": 60, "email": 254}
 _LANGUAGES = {
     **dict.fromkeys(("english", "inglese", "englisch", "eng"), "en"),
@@ -51,6 +54,17 @@ class _Rows:
             more = f" The same holds for {counted(found.height - 1, 'other row')}."
             text = problem.format(**found.row(0, named=True)) + more * (found.height > 1)
             raise self._reading.fault(self._raw, found["row"][0], self._columns[key], text)
+
+    def refuse_undeliverable(self, addresses: pl.Expr, key: str) -> None:
+        """`addresses` gives each row's address, or its list of them."""
+        found = self.cells.select("row", address=addresses)
+        if found["address"].dtype == pl.List:
+            found = found.explode("address")
+        unusual = found.filter(~pl.col("address").str.contains(f"^{ORDINARY}$"))
+        for row, address in unusual.unique("address", keep="first", maintain_order=True).rows():
+            if fault := address_fault(address):
+                text = f"mail cannot be sent to {address!r}. {fault}"
+                raise self._reading.fault(self._raw, row, self._columns[key], text)
 
     def refuse_clash(self, key: str, within: Sequence[str], whose: str) -> None:
         first = pl.col(key).drop_nulls().first().over(within)
@@ -115,6 +129,7 @@ def _students(rows: _Rows, known_numbers: Mapping[str, str], notes: list[str]) -
         number.str.to_uppercase().str.replace(r"^(\d+)\.0$", "${1}"),
         pl.when(language.is_in(list(dict(settings.LANGUAGES)))).then(language),
     )
+    rows.refuse_undeliverable(email, "email")
     rows.refuse_clash("email", ["number"], "the student number {number}")
     rows.refuse_clash("number", ["email"], "{email}")
     in_file = pl.when(number.is_not_null()).then(email.drop_nulls().first().over("number"))
@@ -132,9 +147,10 @@ def _students(rows: _Rows, known_numbers: Mapping[str, str], notes: list[str]) -
 
 def _teachers(rows: _Rows) -> pl.DataFrame:
     cell = pl.col("teachers")
-    addresses = cell.str.to_lowercase().str.replace_all("[/|]", " ").str.extract_all(_ADDRESS)
+    addresses = cell.str.to_lowercase().str.replace_all("[/|]", " ").str.extract_all(_LISTED)
     whole = addresses.list.len() == cell.str.count_matches("@", literal=True).clip(1)
     rows.refuse(~whole, "teachers", "{teachers!r} is not one or more e-mail addresses.")
+    rows.refuse_undeliverable(addresses, "teachers")
     lacking = cell.is_null() & pl.col("teacher_names").is_not_null()
     rows.refuse(lacking, "teachers", "it is empty. Add the address of {teacher_names}.")
     cells = rows.cells.drop_nulls("teachers").unique(
