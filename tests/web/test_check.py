@@ -86,7 +86,8 @@ def test_a_wrong_setting_is_named(name, value):
 
 
 def test_every_setting_is_in_the_table():
-    assert set(re.findall(r"^\| `(DOCIMO_\w+)`", PAGE, re.M)) == NAMES
+    pages = PAGE + (Path(__file__).parents[2] / "docs" / "mail.md").read_text()
+    assert set(re.findall(r"^\| `(DOCIMO_\w+)`", pages, re.M)) == NAMES
 
 
 @pytest.mark.sqlite
