@@ -6,6 +6,7 @@ from cyclopts import Parameter
 
 import docimo
 from docimo.cli.options import tell
+from docimo.domain.text import joined
 
 
 def init(
@@ -30,7 +31,7 @@ def init(
     proposal = docimo.init(docimo.Source(list(files), sheet=sheet, encoding=encoding), output)
     sys.stdout.buffer.write(proposal.text.encode())
     sys.stdout.flush()
-    blanks = " and ".join(dict.fromkeys(proposal.to_fill_in))
+    blanks = joined(dict.fromkeys(proposal.to_fill_in), most=12)
     to_do = f", fill in {blanks}" if blanks else ""
     tell("", proposal.table(), "", *proposal.notes)
     tell(f"Wrote {output}. Check it{to_do}, then run: docimo report {output}")

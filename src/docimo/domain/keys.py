@@ -18,6 +18,11 @@ def clean(cells: pl.Series) -> pl.Series:
     return text.str.strip_chars().replace("", None)
 
 
+def whole_numbers_plain(texts: pl.Series) -> pl.Series:
+    """Without the ".0" of a column of whole numbers that was saved as if they were not."""
+    return texts.str.strip_suffix(".0") if texts.str.contains(r"^[0-9]+\.0$").all() else texts
+
+
 def plain_spelling(keys: pl.Series) -> pl.Series:
     """Keys that differ only in case or a final full stop are one."""
     return keys.str.normalize("NFKC").str.to_lowercase().str.strip_suffix(".")
@@ -35,9 +40,7 @@ def natural_order(text: pl.Expr) -> pl.Expr:
 def factorise(cells: pl.Series) -> tuple[Ints, pl.Series]:
     """Each cell's code, and the clean texts that the codes index, in natural order."""
     raw = cells.unique()
-    texts = clean(raw).alias("text")
-    if texts.str.contains(r"^[0-9]+\.0$").all():  # Whole numbers, saved as if they were not.
-        texts = texts.str.strip_suffix(".0")
+    texts = whole_numbers_plain(clean(raw)).alias("text")
     order = [natural_order(pl.col("text")), pl.col("text")]
     levels = texts.unique().to_frame().sort(order, nulls_last=True).to_series()
     numbers = pl.int_range(len(levels), dtype=pl.Int32, eager=True)

@@ -40,6 +40,14 @@ def quoted(names: Iterable[object], most: int = 8) -> str:
     return shown if len(texts) <= most else f"{shown} and {len(texts) - most:,} more"
 
 
+def joined(names: Iterable[str], most: int = 6) -> str:
+    """'A, B and C', or 'A, B and 7 others'."""
+    shown = list(names)
+    if len(shown) > most:
+        shown[most - 1 :] = [f"{len(shown) - most + 1:,} others"]
+    return f"{', '.join(shown[:-1])} and {shown[-1]}" if shown[1:] else "".join(shown)
+
+
 def suggestion(name: str, known: Sequence[str]) -> str:
     """A sentence that offers the nearest known name, or else lists them."""
     by_fold = {fold(candidate): candidate for candidate in reversed(known)}

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from docimo.domain.text import counted
+from docimo.domain.text import counted, joined
 from docimo.reports.figures import percent, rounded
 
 Card = Mapping[str, Any]
@@ -86,6 +86,6 @@ def exam_careers(row: Card, years: Sequence[float]) -> str:
         for cut, share in zip(years, row["passed_within"], strict=True)
         if share is not None
     ]
-    shares = " and ".join(filter(None, [", ".join(known[:-1]), *known[-1:]]))
+    shares = joined(known, most=len(known))
     still_open = " The rest is still open." * (row["sdi"] is None)
     return f"Of {students}, {shares or 'none has yet been followed long enough'}.{still_open}"

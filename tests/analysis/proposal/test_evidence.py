@@ -172,3 +172,12 @@ def test_counts_are_preferred_to_their_percentages(propose):
 def test_an_unknown_answer_beside_known_ones_is_asked_about(propose):
     counts = {"Love it": [3, 1], "Agree": [4, 9], "Neutral": [1, 2], "Disagree": [2, 1]}
     assert propose(pl.DataFrame({"course": ["A", "B"], **counts})).to_fill_in == ("counts",)
+
+
+def test_a_slip_in_one_cell_drops_no_question(propose, table):
+    table = table.cast(pl.String).rename({"Q1": "Clear", "Q2": "Fair", "Q3": "Useful"})
+    table[7, "Fair"] = "four"
+    proposal = propose(table)
+    assert settings_of(proposal)["columns"] == ["Clear", "Fair", "Useful"]
+    with pytest.raises(docimo.InputError, match="row 9, column 'Fair'"):
+        docimo.report(filled_in(proposal, na=[], **FIVE_BEST))

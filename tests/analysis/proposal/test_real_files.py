@@ -45,9 +45,7 @@ def test_every_export(shared, tmp_path, name):
 def test_from_a_qualtrics_export_to_a_pdf(cli, shared, tmp_path, pdf_text):
     proposal = docimo.init(shared / "data/exports/qualtrics.csv", tmp_path / "study.toml")
     out = tmp_path / "out"
-    assert (
-        "fill in more_columns and best and worst" in cli("report", proposal.path, "-o", out).refusal
-    )
+    assert "fill in more_columns, best and worst" in cli("report", proposal.path, "-o", out).refusal
     assert cli("report", filled_in(proposal, **EXPORTS["qualtrics.csv"][0]), "-o", out).code == 0
     assert "Course material was presented clearly" in pdf_text(out / "pdf/courses/qualtrics.pdf")
     written = b"".join(file.read_bytes() for file in out.rglob("*.*"))

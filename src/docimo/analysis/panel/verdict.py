@@ -1,27 +1,18 @@
 """The verdict and its cautions, in words."""
 
 import re
-from collections.abc import Sequence
 
 import numpy as np
 
 from docimo.analysis.panel.evaluation import Evaluation, nothing_to_fit
 from docimo.domain.arrays import Bools
-from docimo.domain.text import counted
+from docimo.domain.text import counted, joined
 from docimo.stats.panel.wins import DECISIVE
 
 ERASED = 0.1
 """A weight below this part of an equal one counts for almost nothing."""
 SHORT_ORDER = 12
 _FEW_DRAWS = 100
-
-
-def joined(names: Sequence[str], most: int = 6) -> str:
-    """'A, B and C', or 'A, B and 7 others'."""
-    shown = (
-        [*names[: most - 1], f"{len(names) - most + 1:,} others"] if len(names) > most else names
-    )
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
 def tiers(run: Evaluation) -> list[tuple[list[str], bool]]:

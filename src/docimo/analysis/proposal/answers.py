@@ -18,7 +18,7 @@ from docimo.analysis.proposal.scales import ask_reverse, declare_scales
 from docimo.analysis.proposal.toml import literal
 from docimo.domain.text import quoted
 
-_FACTS = ("title", "department", "enrolment")
+_NO_ANSWERS = ("title", "department", "enrolment", "student", "number", "passed")
 _MOST_QUESTIONS = 250
 _SHOWN_DOUBTS = 5
 
@@ -27,7 +27,7 @@ def propose_answers(
     keys: Keys, columns: Sequence[Column], private: Sequence[Column]
 ) -> Draft | None:
     """None if no column seems to hold answers."""
-    others = [c for c in keys.others(columns) if c.role not in (*_FACTS, "student", "number")]
+    others = [c for c in keys.others(columns) if c.role not in _NO_ANSWERS]
     if long := _long_columns(others):
         return _long(keys, columns, private, *long)
     questions = choose_questions(others, keys, lambda scores: scores)

@@ -1,6 +1,7 @@
 """A table's columns, and what the cells of each show on their own."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,8 +14,8 @@ from docimo.analysis.proposal.names import family_of, role_of, roles_mentioned, 
 from docimo.analysis.questionnaire import AnswerSpec, is_not_applicable
 from docimo.analysis.withholding import MIN_ANSWERS
 from docimo.domain.arrays import Bools, Floats, Ints
-from docimo.domain.keys import clean, plain_spelling
-from docimo.domain.scales import MAX_POINTS, readings
+from docimo.domain.keys import clean, plain_spelling, whole_numbers_plain
+from docimo.domain.scales import MAX_POINTS, answer_key, readings
 from docimo.domain.terms import is_season, looks_like_term
 from docimo.domain.text import quoted
 from docimo.files.reading import Reading
@@ -22,11 +23,12 @@ from docimo.files.reading import Reading
 _MOST_VALUES = 300
 _ABOUT_RESPONDENT = ("background", "student", "first_name", "surname", "address", "record", "split")
 _WORDS_OF_A_LABEL = 4
+_FEWEST_ROWS_FOR_STRAY = 8
 _DATE = re.compile(
     r"\b(\d{4}[./-]\d\d?[./-]\d\d?|\d\d?[./-]\d\d?[./-]\d\d(\d\d)?)(?!\d)"
     r"|\b(\d\d?\.?[ -](de )?[^\W\d]{3,}\.?( de)?|[^\W\d]{3,} \d\d?,)[ -]\d\d(\d\d)?\b"
 )
-_NUMBER = r"[+-]?\d[\d.,' ]*%?|[.,]\d+"
+_NUMBER = r"[+-]?(\d[\d.,' ]*|[.,]\d+)([eE][+-]?\d+)?%?"
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,10 +88,9 @@ class Column:
     @cached_property
     def codes(self) -> dict[str, int]:
         """Each text's whole number, if all have one and they are few enough to be a scale."""
-        keys = {text: readings(text)[-1] for text in self.values}
-        if not all(re.fullmatch(r"-?\d{1,4}", key) for key in keys.values()):
+        if not self.all_are(lambda text: _code(text) is not None):
             return {}
-        codes = {text: int(key) for text, key in keys.items()}
+        codes = {text: code for text in self.values if (code := _code(text)) is not None}
         missing = _missing_codes(set(codes.values()))
         points = {text: code for text, code in codes.items() if code not in missing}
         if not points or len(missing) > 2 or max(points.values()) > MAX_POINTS:
@@ -104,7 +105,7 @@ class Column:
     def whole(self) -> bool:
         """Whether it could count people."""
         pattern = r"\d+([.,]0+)?|\d{1,3}([.,' ]\d{3})"
-        return self.all_are(lambda text: re.fullmatch(pattern, text) is not None)
+        return self.all_are(lambda text: re.fullmatch(pattern, answer_key(text)) is not None)
 
     @cached_property
     def dated(self) -> bool:
@@ -136,11 +137,19 @@ class Column:
     @cached_property
     def numbers(self) -> Floats:
         """Each row's number, or NaN. A comma is a decimal mark, which is enough for evidence."""
-        text = self.texts.str.strip_suffix("%").str.strip_chars().str.replace(",", ".")
+        text = self.texts.str.normalize("NFKC").str.strip_chars("% ").str.replace(",", ".")
         return text.cast(pl.Float64, strict=False).to_numpy().take(self.cells)
 
     def all_are(self, test: Callable[[str], bool]) -> bool:
-        return bool(self.values) and all(map(test, self.values))
+        """A stray cell or two do not change what a column is. The report names their rows."""
+        rows = sum(self.values.values())
+        allowed = max(1, rows // 50) if rows >= _FEWEST_ROWS_FOR_STRAY else 0
+        for text, uses in self.values.items():
+            if not test(unicodedata.normalize("NFKC", text)):
+                allowed -= uses
+                if allowed < 0:
+                    return False
+        return rows > 0
 
     def scored(self, score_of: dict[str, float]) -> Floats:
         """Each row's score, or NaN."""
@@ -149,6 +158,9 @@ class Column:
 
     def described(self) -> str:
         """Its name and a few of its values, but none that could be one respondent's own."""
+        if codes := sorted(set(self.codes.values())):
+            span = f"{codes[0]} to {codes[-1]}" if codes[1:] else f"always {codes[0]}"
+            return f"{quoted([self.name])} ({span})"
         common = sorted(text for text, rows in self.values.items() if rows >= MIN_ANSWERS)
         values = quoted(common, 4) if common else f"{self.distinct:,} different values"
         return f"{quoted([self.name])} ({values})"
@@ -180,7 +192,8 @@ def _as_text(cells: pl.Series) -> pl.Series:
 def _coded(cells: pl.Series) -> tuple[Ints, pl.Series]:
     """Spellings that the analysis counts as one key are one text here too."""
     written = cells.drop_nulls().unique(maintain_order=True)
-    spellings = clean(written)
+    spellings = whole_numbers_plain(clean(written))
+    spellings = spellings.set((spellings.str.to_lowercase() == "nan").fill_null(False), None)
     plain = plain_spelling(spellings)
     is_first = plain.is_first_distinct() & plain.is_not_null()
     texts = pl.concat([pl.Series([None], dtype=pl.String), spellings.filter(is_first)])
@@ -191,6 +204,11 @@ def _coded(cells: pl.Series) -> tuple[Ints, pl.Series]:
     place_of_code = np.zeros(len(written) + 1, dtype=np.min_scalar_type(len(texts)))
     place_of_code[written.to_physical().to_numpy()] = places.to_numpy()
     return place_of_code.take(cells.to_physical().fill_null(len(written)).to_numpy()), texts
+
+
+def _code(text: str) -> int | None:
+    key = readings(text)[-1]
+    return int(key) if re.fullmatch(r"-?\d{1,4}", key) else None
 
 
 def _missing_codes(codes: set[int]) -> set[int]:

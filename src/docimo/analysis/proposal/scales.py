@@ -7,6 +7,7 @@ from docimo.analysis.proposal.batteries import findings_of
 from docimo.analysis.proposal.columns import Column, names_of
 from docimo.analysis.proposal.draft import Draft
 from docimo.analysis.proposal.questions import Questions
+from docimo.analysis.proposal.toml import literal
 from docimo.domain.recognition import nearest_label_set
 from docimo.domain.text import quoted
 
@@ -43,7 +44,8 @@ def declare_scales(draft: Draft, questions: Questions) -> None:
     if stray := sorted({text for c in numbered for text in c.values if text not in c.codes}):
         draft.ask(
             "na",
-            f'Some answers lie far off the scale. If they mean "not applicable", write {stray}.',
+            f'Some answers are not on the scale. If they mean "not applicable", write '
+            f"{literal(stray[:8])}. If they are slips, correct them in the file and write [].",
         )
     elif numbered or groups:
         draft.offer("na", ["0"], 'answers that mean "not applicable"')

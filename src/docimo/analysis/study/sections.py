@@ -16,7 +16,7 @@ from pydantic import (
 
 from docimo.analysis.questionnaire import Repeats
 from docimo.analysis.withholding import MIN_ANSWERS
-from docimo.domain.text import listed, suggestion
+from docimo.domain.text import joined, listed, suggestion
 from docimo.files.reading import FILE_NAME, Reading
 from docimo.files.recoding import Recoding
 from docimo.files.source import Source
@@ -38,7 +38,7 @@ class Section(BaseModel):
             if key not in known:
                 raise ValueError(f"there is no setting {key!r}. {suggestion(key, known)}")
         if blank := [key for key in known if isinstance(given, dict) and _is_blank(given.get(key))]:
-            raise ValueError(f'fill in {" and ".join(blank)}, in place of "{TO_FILL_IN}".')
+            raise ValueError(f'fill in {joined(blank, 12)}, in place of "{TO_FILL_IN}".')
         return given
 
 
