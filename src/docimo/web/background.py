@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 
 from django.conf import settings
-from django.db import connection
+from django.db import close_old_connections, connection
 
 from docimo.files.scratch import clear_abandoned
 from docimo.web.accounts.throttle import forget_old_attempts
@@ -57,6 +57,7 @@ class Chores:
         """In a process of its own, which returns its memory and cannot take the server down."""
         if (job := claim_next()) is None:
             return False
+        close_old_connections()
         spawn = multiprocessing.get_context("spawn")
         child = spawn.Process(target=run_job, args=(job.pk, job.tries), daemon=True)
         child.start()
@@ -79,6 +80,7 @@ class Chores:
                     LOG.exception("%s failed, and will be tried again", chore.__name__)
                 connection.close()
                 more, failing = False, True
+            close_old_connections()  # The pool gets its connection back.
             if not more:
                 self._stopping.wait(min(seconds, _RETRY_SECONDS) if failing else seconds)
         connection.close()

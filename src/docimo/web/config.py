@@ -2,6 +2,7 @@
 
 import ipaddress
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import timedelta
@@ -10,8 +11,6 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
-
-import dj_database_url
 
 from docimo.domain.errors import InputError
 from docimo.domain.extras import needing
@@ -133,18 +132,22 @@ def _postgresql(url: str) -> dict[str, Any]:
     wrong = InputError("DOCIMO_DATABASE_URL must read postgresql://USER:PASSWORD@HOST/DATABASE.")
     if not url.startswith(("postgresql://", "postgres://")):
         raise wrong
-    try:
-        parsed = dj_database_url.parse(url, conn_max_age=600, conn_health_checks=True)
-    except ValueError:
-        raise wrong from None
-    if not parsed.get("NAME"):
-        raise wrong
     with needing("postgresql"):
-        import_module("psycopg")
+        import psycopg
+
+        import_module("psycopg_pool")
+    try:
+        given = psycopg.conninfo.conninfo_to_dict(url)  # This is libpq's own parser.
+    except (psycopg.Error, UnicodeError):
+        raise wrong from None  # Its message can quote the password.
+    if not given.get("dbname") or not re.fullmatch(r"[\d,]*", str(given.get("port", ""))):
+        raise wrong
+    names = {"NAME": "dbname", "USER": "user", "PASSWORD": "password", "HOST": "host"}
+    parsed = {name: given.pop(key, "") for name, key in names.items()}
     # A database host that falls silent gives an error within seconds, and not after many minutes.
     patience = {"connect_timeout": 5, "tcp_user_timeout": 15_000}
     probes = {"keepalives_idle": 5, "keepalives_interval": 5, "keepalives_count": 2}
-    return {**parsed, "OPTIONS": patience | probes | parsed.get("OPTIONS", {})}
+    return {**parsed, "ENGINE": "docimo.web.postgresql", "OPTIONS": patience | probes | given}
 
 
 def _smtp(url: str) -> dict[str, Any]:

@@ -15,6 +15,16 @@ def is_sqlite() -> bool:
     return connection.vendor == "sqlite"
 
 
+def use_pool(size: int) -> None:
+    """From now on, this process has at most so many connections to PostgreSQL.
+
+    Call it before other threads start. Commands connect directly, so as to say why they cannot.
+    """
+    if not is_sqlite():
+        connection.close()
+        connection.use_pool(size)  # type: ignore[attr-defined]
+
+
 def described() -> str:
     """DOCIMO_DATABASE_URL overrules the data folder, so messages say which they mean."""
     name = connection.settings_dict["NAME"]

@@ -49,7 +49,7 @@ class Guard:
         if isinstance(error, DocimoError):
             return refusals.page(request, Refusal("not_done", 400, reason=str(error)))
         if isinstance(error, DatabaseFault):
-            return refusals.unavailable(request, error)
+            return refusals.database_fault(request, error)
         return None
 
 

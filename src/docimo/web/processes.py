@@ -31,6 +31,8 @@ def end_with_parent() -> None:
 def run_job(pk: int, tries: int) -> None:
     end_with_parent()
     set_up_django()
+    from docimo.web.database import use_pool
     from docimo.web.jobs.running import run
 
+    use_pool(2)  # One is for its heartbeat.
     run(pk, tries)

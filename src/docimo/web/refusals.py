@@ -4,7 +4,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
-from docimo.web.logs import LOG
+from docimo.web.logs import log_database_fault
 from docimo.web.pages import bare_page
 
 
@@ -19,11 +19,13 @@ def page(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     return bare_page(request, "refusal.html", refusal.status, refusal=refusal)
 
 
-def unavailable(request: HttpRequest, error: Exception) -> HttpResponse:
+def database_fault(request: HttpRequest, error: Exception) -> HttpResponse:
     """The page carries what was posted, so that the same form can be sent again."""
-    LOG.error("The database failed: %s", type(error).__name__)
-    response = bare_page(request, "unavailable.html", 503, posted=list(request.POST.lists()))
-    response.headers["Retry-After"] = "10"
+    status = log_database_fault(error)
+    context = {"posted": list(request.POST.lists()), "is_outage": status == 503}
+    response = bare_page(request, "unavailable.html", status, **context)
+    if context["is_outage"]:
+        response.headers["Retry-After"] = "10"
     return response
 
 

@@ -16,9 +16,11 @@ from docimo.domain.errors import InputError
 from docimo.web import installation
 from docimo.web.campus.config import read_campus
 from docimo.web.config import MAIL_FOLDER, is_loopback, read_config
+from docimo.web.database import use_pool
 from docimo.web.demo.guard import check_database, check_folder
+from docimo.web.lanes import WAITING_THREADS
 
-_THREADS = 4
+_CHORE_CONNECTIONS = 4
 
 
 def serve(data: Path, host: str, port: int, workers: int | None, demo: bool) -> None:
@@ -35,6 +37,7 @@ def serve(data: Path, host: str, port: int, workers: int | None, demo: bool) -> 
     from docimo.web import background
 
     lines = _demo_lines() if demo else _greeting()
+    use_pool(_CHORE_CONNECTIONS)
     chores = background.Chores()
     threading.Thread(target=_announce, args=(host, port, lines), daemon=True).start()
     server = Granian(
@@ -45,7 +48,7 @@ def serve(data: Path, host: str, port: int, workers: int | None, demo: bool) -> 
         http=HTTPModes.http1,
         websockets=False,
         workers=workers or min(os.cpu_count() or 1, 4),
-        blocking_threads=_THREADS,
+        blocking_threads=WAITING_THREADS,
         # A whole lecture hall may send at once; its requests wait and are not turned away.
         backlog=4096,
         backpressure=4096,

@@ -75,6 +75,8 @@ LOGGING = {
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "loggers": {
         "django": {"handlers": ["stderr"], "level": "ERROR", "propagate": False},
+        # It warns of every attempt to connect. The service logs an outage itself.
+        "psycopg.pool": {"level": "ERROR"},
         "docimo.web": {"handlers": ["stderr"], "level": "INFO", "propagate": False},
     },
 }

@@ -2,16 +2,16 @@
 
 from pathlib import Path
 
-from django.core.handlers.wsgi import WSGIHandler
-from django.urls import reverse
 from whitenoise import WhiteNoise
 
+from docimo.web.database import use_pool
+from docimo.web.lanes import GATE_THREADS, PAGE_THREADS, Lanes
 from docimo.web.processes import end_with_parent, set_up_django
 
 end_with_parent()
 set_up_django()
-reverse("home")  # Loads every view now, and not during the first request.
+use_pool(PAGE_THREADS + GATE_THREADS)
 
-application = WhiteNoise(WSGIHandler(), max_age=3600)
+application = WhiteNoise(Lanes(), max_age=3600)
 for part in ("reports", "web"):
     application.add_files(Path(__file__).parents[1] / part / "assets", prefix="assets/")

@@ -14,6 +14,7 @@ from django.utils.module_loading import import_string
 
 from docimo.domain import progress
 from docimo.domain.errors import DocimoError
+from docimo.web.faults import is_outage
 from docimo.web.jobs.models import Job
 from docimo.web.logs import LOG
 
@@ -30,7 +31,10 @@ def claim_next() -> Job | None:
         return None
     row = unfinished.filter(pk=job.pk, tries=job.tries, heartbeat=job.heartbeat)
     if job.tries >= _MOST_TRIES:
-        message = "It was cut off three times. The server may lack memory or disk space."
+        message = (
+            "It was cut off three times. The database may have been unavailable, or the server "
+            "short of memory or disk space."
+        )
         row.update(state=Job.State.FAILED, message=message)
         return None
     job.tries += 1
@@ -49,9 +53,10 @@ def run(pk: int, tries: int) -> None:
                 Job.objects.filter(pk=pk).update(message=save())
     except DocimoError as error:
         claimed.update(state=Job.State.FAILED, message=str(error))
-    except DatabaseFault:
-        LOG.exception("The database failed during job %s, which will be tried again", pk)
-    except Exception:
+    except Exception as error:
+        if is_outage(error):
+            LOG.exception("The database was unavailable during job %s, which will run again", pk)
+            return
         LOG.exception("Job %s failed", pk)
         claimed.update(state=Job.State.FAILED, message="It met a fault, which the server logged.")
 

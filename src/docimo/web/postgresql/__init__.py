@@ -1,0 +1,1 @@
+"""Django's PostgreSQL backend, with the service's rules on connections."""
