@@ -2,8 +2,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from docimo.web.catalogue.models import Term
-from docimo.web.evidence.careers import stored_careers
 from docimo.web.evidence.models import Careers, Survey, SurveyRun
+from docimo.web.evidence.shown_careers import careers_table
 from docimo.web.questionnaires.definition import template
 from docimo.web.uploads.models import Upload
 from released import card, faculty, publish, vote
@@ -60,7 +60,8 @@ def test_careers_are_previewed_and_stand_beside_opinion_in_the_next_release(offi
     publish(campaign)
     assert card(boxes["LAW2"])["blend"]["sdi"] == pytest.approx((200 / 3 + 75) / 2)
     assert card(boxes["LAW3"])["exams"]["passed_within"] is None
-    assert "Of 8 students, 75% pass within 1 year" in words(client_of("carla").get("/teaching/"))
+    said = words(client_of("carla").get("/teaching/"))
+    assert "Of 8 students in the records up to 2024-01-01, 75% pass within 1 year" in said
     page = client_of("hanna").get(
         f"/results/{campaign.pk}/{boxes['LAW2'].run.course.department_id}/careers/"
     )
@@ -92,7 +93,8 @@ def test_kept_careers_meet_a_campaigns_higher_threshold(office, term):
     labels = {term[1]["LAW2"].run.course_id: "LAW2"}
     early = "".join(f"LAW2,E{k},2020-01-01,\n" for k in range(4))
     confirm(office, upload(office, "careers", CAREERS + recent + early), DATED)
-    usual, strict = (stored_careers(labels, least)[0].row(0, named=True) for least in (5, 10))
+    rows = [row for row in Careers.objects.get().rows if row["course"] in labels]
+    usual, strict = (careers_table(rows, labels, least).row(0, named=True) for least in (5, 10))
     assert usual["sdi"] == pytest.approx(25)
     assert (strict["sdi"], strict["passed_within"]) == (None, pytest.approx([0.25, None, None]))
     assert (strict["sdi_min"], strict["sdi_max"]) == pytest.approx((25, 75))

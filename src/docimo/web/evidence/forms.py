@@ -21,6 +21,15 @@ def _text(label: str, help_text: str = "") -> forms.CharField:
     return forms.CharField(label=label, help_text=help_text, required=False, max_length=5_000)
 
 
+def _corrects() -> forms.BooleanField:
+    return forms.BooleanField(
+        label="This corrects a wrong file that was released",
+        help_text="A course that differs in too few students then shows nothing, in place of the "
+        "earlier figures.",
+        required=False,
+    )
+
+
 class ColumnsForm(forms.Form):
     """Until it is first sent, it is bound to guesses."""
 
@@ -60,6 +69,7 @@ class CareersForm(ColumnsForm):
         required=False,
         choices=[("", "As the file shows"), ("dmy", "Day first"), ("mdy", "Month first")],
     )
+    corrects = _corrects()
 
     def clean(self) -> None:
         given = self.cleaned_data

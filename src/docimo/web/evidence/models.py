@@ -8,9 +8,13 @@ class Careers(models.Model):
 
     name = models.CharField(max_length=255)
     at = models.DateTimeField(auto_now_add=True)
+    as_of = models.DateField()
+    """The day up to which the file is complete, or else the day of the upload."""
+    corrects = models.BooleanField(default=False)
+    """Whether what was published before is wrong, and so must not stand in for this file."""
     years = models.JSONField()
     rows = models.JSONField()
-    """As from `docimo careers`, each with its `course`'s key."""
+    """As from `docimo careers`, each with its `course`'s key and its `career_counts`."""
 
 
 class Survey(models.Model):
@@ -18,6 +22,7 @@ class Survey(models.Model):
 
     name = models.CharField(max_length=255)
     at = models.DateTimeField(auto_now_add=True)
+    corrects = models.BooleanField(default=False)
     shapes = models.JSONField()
     """The questions that it continues, as in `Definition.shapes`."""
 
@@ -30,3 +35,22 @@ class SurveyRun(models.Model):
     enrolled = models.PositiveIntegerField(null=True)
     counts = models.JSONField()
     """Teacher, question and counts, as in a release's `Counted`."""
+
+
+class Published(models.Model):
+    """Figures that a release has shown. They outlive their upload and their campaign."""
+
+    class Kind(models.TextChoices):
+        CAREERS = "careers", "The exam careers"
+        SURVEY = "survey", "The earlier surveys"
+
+    kind = models.CharField(max_length=10, choices=Kind)
+    course = models.ForeignKey(Course, models.CASCADE, related_name="+")
+    term = models.ForeignKey(Term, models.SET_NULL, null=True, related_name="+")
+    """Only a survey has one."""
+    threshold = models.PositiveIntegerField()
+    figures = models.JSONField()
+    counts = models.JSONField(null=True)
+    """The `career_counts` behind the figures, where they are known."""
+    withdrawn = models.BooleanField(default=False)
+    """The figures were wrong. Later ones are still compared with them, since they were read."""

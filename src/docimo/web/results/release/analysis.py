@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from docimo.analysis.fair.fairness import Fairness
-from docimo.analysis.study.careers import CourseCareers, beside_feedback
+from docimo.analysis.study.careers import CourseCareers
 from docimo.analysis.study.courses import Courses
 from docimo.analysis.study.evaluation import Evaluation
 from docimo.analysis.study.fair import NO_FIT, run_fair
 from docimo.domain.errors import DocimoError, InputError
 from docimo.library.report import report
-from docimo.web.evidence.careers import stored_careers
+from docimo.web.evidence.release import Evidence
 from docimo.web.results.release.export import STUDY
 from docimo.web.results.release.labels import Labels
 
@@ -25,17 +25,16 @@ class Analysis:
     notes: list[str]
 
 
-def analyse(folder: Path, labels: Labels) -> Analysis:
+def analyse(folder: Path, labels: Labels, evidence: Evidence) -> Analysis:
     try:
         evaluation = report(folder / STUDY, pdf=False).evaluation
     except DocimoError as error:
         raise InputError(str(error).replace(f"{folder}{os.sep}", "")) from None
-    courses, fair, careers = evaluation.courses, evaluation.fair, None
+    courses, fair = evaluation.courses, evaluation.fair
     assert courses
     notes = [note for note in evaluation.readings[0].provenance({}).notes if NO_FIT in note]
     notes += [f"Courses: {note}" for note in fair.fairness.notes] if fair else []
-    if stored := stored_careers(labels.courses, courses.policy.min_answers):
-        careers = beside_feedback(*stored, courses, evaluation.study.terms)
+    careers = evidence.careers(labels.courses, courses, evaluation.study.terms)
     teachers = _teachers_fair(evaluation, courses, notes) if fair else None
     return Analysis(courses, fair.fairness if fair else None, teachers, careers, notes)
 

@@ -17,6 +17,7 @@ from docimo.web.audit.models import Action, record
 from docimo.web.campaigns.lifecycle import closed_campaign
 from docimo.web.campaigns.models import Campaign
 from docimo.web.catalogue.models import Run, Teaching
+from docimo.web.evidence.release import Evidence
 from docimo.web.followup.outcomes import record_outcomes, to_follow
 from docimo.web.jobs.models import Job, Save
 from docimo.web.moderation.comments import release_reviewed
@@ -42,9 +43,11 @@ def release(job: Job, campaign: int, evaluations: list[int], factors: export.Fac
     if not snapshots:
         raise InputError("The campaign has no course to release.")
     runs = {e.pk: e.run for e in own.evaluations.select_related("run")}
+    evidence = Evidence(own)
     with scratch_folder() as folder:
-        dealer, warnings = _analysed(folder, own, snapshots, runs, factors)
+        dealer, warnings = _analysed(folder, own, snapshots, runs, factors, evidence)
         archive = zipped(folder)
+    warnings += evidence.notes()
     progress("Making each reader's pages")
     cards = [*dealer.course_cards(), *dealer.teaching_cards(), *dealer.teacher_cards()]
     cards += unit_cards(dealer)
@@ -57,6 +60,7 @@ def release(job: Job, campaign: int, evaluations: list[int], factors: export.Fac
         if closed_campaign(campaign, lock=True).closes != own.closes:
             raise InputError("The campaign was reopened meanwhile. Release it again.")
         advanced = [snapshot for snapshot in snapshots if snapshot.at == now]
+        evidence.save()
         _store(made, advanced, cards, archive)
         shown, waiting = release_reviewed(campaign, {s.evaluation_id for s in advanced})
         record_outcomes(to_follow(own.term.place))
@@ -92,12 +96,13 @@ def _analysed(
     snapshots: list[Snapshot],
     runs: dict[int, Run],
     factors: export.Factors,
+    evidence: Evidence,
 ) -> tuple[Dealer, list[str]]:
     """Also what the office should read at once."""
     definition = campaign.definition
     current = [counted_run(s, runs[s.evaluation_id], definition) for s in snapshots]
     progress("Gathering the earlier terms")
-    everything = [*history(campaign), *current]
+    everything = [*history(campaign, evidence), *current]
     labels = Labels.of(everything)
     released = {
         labels.courses[run.course]: Released(run.course, snapshot, ticks_of(snapshot, definition))
@@ -106,7 +111,8 @@ def _analysed(
     export.write_export(folder, campaign, everything, labels, factors)
     if (ticks := tick_table({course: own.ticks for course, own in released.items()})).height:
         save_csv(ticks, folder / "ticks.csv")
-    return Dealer(analyse(folder, labels), labels, released), _lacking(everything, factors)
+    analysis = analyse(folder, labels, evidence)
+    return Dealer(analysis, labels, released), _lacking(everything, factors)
 
 
 def _lacking(runs: list[CountedRun], factors: export.Factors) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
@@ -10,7 +10,8 @@ from django.db.models import QuerySet
 from docimo.web.ballots.ballot import WHOLE_COURSE, Cell
 from docimo.web.campaigns.models import Campaign
 from docimo.web.catalogue.models import Run
-from docimo.web.evidence.models import Survey
+from docimo.web.evidence.models import SurveyRun
+from docimo.web.evidence.release import Evidence
 from docimo.web.questionnaires.definition import Definition
 from docimo.web.results.models import Snapshot
 
@@ -50,13 +51,13 @@ def counted_run(snapshot: Snapshot, run: Run, definition: Definition) -> Counted
     return CountedRun(run.course_id, run.term_id, snapshot.teachers, *sizes, run.facts, cells)
 
 
-def history(campaign: Campaign) -> list[CountedRun]:
+def history(campaign: Campaign, evidence: Evidence) -> list[CountedRun]:
     """Earlier terms, from the campaigns and surveys that asked at least half of its questions.
 
     A run comes from one of them only: the last campaign, or else the last survey.
     """
     runs: dict[tuple[int, int], CountedRun] = {}
-    for run in (*_surveyed(campaign), *_released(campaign)):
+    for run in (*_surveyed(campaign, evidence), *_released(campaign)):
         if run.cells:
             runs[run.course, run.term] = run
     return [runs[key] for key in sorted(runs)]
@@ -77,17 +78,14 @@ def _released(campaign: Campaign) -> Iterator[CountedRun]:
             yield CountedRun(course, other.term_id, teachers, *sizes, facts, cells)
 
 
-def _surveyed(campaign: Campaign) -> Iterator[CountedRun]:
-    for survey in Survey.objects.order_by("pk"):
-        shared = _shared(campaign, survey.shapes)
-        listed = Run.objects.filter(term__in=survey.runs.values("term"))
-        rows = listed.values_list("course", "term", "enrolled", "facts")
-        known = {row[:2]: row[2:] for row in rows}
-        for run in survey.runs.filter(term__place__lt=campaign.term.place) if shared else ():
-            enrolled, facts = known.get((run.course_id, run.term_id), (0, {}))
-            cells = [Counted(t, "", key, counts) for t, key, counts in run.counts if key in shared]
-            sizes = run.enrolled or enrolled or None, None
-            yield CountedRun(run.course_id, run.term_id, run.teachers, *sizes, facts, cells)
+def _surveyed(campaign: Campaign, evidence: Evidence) -> Iterator[CountedRun]:
+    listed = Run.objects.filter(term__in=SurveyRun.objects.values("term"))
+    known = {row[:2]: row[2:] for row in listed.values_list("course", "term", "enrolled", "facts")}
+    for run in evidence.surveyed(partial(_shared, campaign)):
+        enrolled, facts = known.get((run.course, run.term), (0, {}))
+        cells = [Counted(teacher, "", key, counts) for teacher, key, counts in run.cells]
+        sizes = run.enrolled or enrolled or None, None
+        yield CountedRun(run.course, run.term, run.teachers, *sizes, facts, cells)
 
 
 def _shared(campaign: Campaign, shapes: Mapping[str, str]) -> set[str]:
