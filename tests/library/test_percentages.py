@@ -50,7 +50,7 @@ def test_a_question_that_some_skipped_counts_fewer_people(write):
     [
         ("A,2,60,30,10", "2 people, or fewer, cannot give"),
         ("A,,60,30,10", "give the number of people"),
-        ("A,10,60,20,10", "add up to 90, not to 100"),
+        ("A,10,60,40,10", "add up to 110, not to 100"),
     ],
 )
 def test_impossible_percentages_name_their_row(write, row, problem):

@@ -42,6 +42,7 @@ def grouped(
             named = keys.get_column(name).is_not_null().gather(group)
             if not named.any():
                 raise InputError(f"{reading.name}: the column {name!r} is empty in every row.")
+            refuse_outline(reading, name, keys.get_column(name).gather(group))
             rows = reading.keep(rows, named, f"with no {name}")
             group, keys = group_rows(rows, names)
     sizes = np.bincount(group)
@@ -50,6 +51,16 @@ def grouped(
         into, keys = group_rows(usual, names)
         group = into[group]
     return Grouped(rows, group, keys)
+
+
+def refuse_outline(reading: Reading, name: str, cells: pl.Series) -> None:
+    """A pivot table names a course only in its first row, and its other rows would be lost."""
+    repeated = (cells == cells.shift()).any()
+    if cells[0] is not None and not repeated and cells.null_count() >= max(cells.count(), 2):
+        raise InputError(
+            f"{reading.name}: {name!r} seems to be written only in the first row of each block. "
+            'Fill it down; in a pivot table, choose "Repeat All Item Labels".'
+        )
 
 
 def check_free(names: Collection[str], fields: Collection[str]) -> None:

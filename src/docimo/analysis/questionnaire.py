@@ -44,6 +44,8 @@ class AnswerSpec:
     respondents: str | None = None
     percent: bool | None = None
     repeats: Repeats = "all"
+    times: str | None = None
+    unscored: Names | None = None
 
     def common_scale(self) -> Scale | None:
         if self.best is None and self.worst is None:

@@ -13,6 +13,8 @@ def score(
     by: Column = None,
     respondent: Column = None,
     repeats: Literal["all", "first", "last"] = "all",
+    times: Column = None,
+    unscored: Annotated[str | None, Parameter(metavar="NAMES")] = None,
     values: Annotated[str | None, Parameter(metavar="NUMBERS")] = None,
     form: AnswerFlags = AnswerFlags(),
     reading: InputFlags = InputFlags(),
@@ -31,6 +33,10 @@ def score(
         The column that says who answered, where one person can have several rows.
     repeats
         Which of one respondent's questionnaires on a unit count.
+    times
+        The column that says how many people gave each row's answer.
+    unscored
+        In a long or counted table, the questions whose rows are set aside.
     values
         What each answer is worth in the MBI, best first, such as 10,7,5,2.
     """
@@ -40,6 +46,8 @@ def score(
         by=by,
         respondent=respondent,
         repeats=repeats,
+        times=times,
+        unscored=unscored,
         values=values,
         where=reading.conditions(),
         min_answers=min_answers,

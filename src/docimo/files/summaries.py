@@ -15,6 +15,7 @@ from docimo.files.table import ROW
 SUMMARY_LABELS = TOTALS | AVERAGES
 _SAMPLE_ROWS = 1_000
 _SAMPLE_COLUMNS = 60
+_LABEL_COLUMNS = 6
 # No real course is larger than this many others together.
 _MANY_ROWS = 5
 
@@ -35,7 +36,8 @@ def mark_summaries(
     if rows is None:
         return
     sample = _sample(rows, 0)
-    if subtotal_rows(sample).any() or (len(sample) == _SAMPLE_ROWS and Grid.of(sample).dwarfs(0)):
+    has_summaries = subtotal_rows(sample).any() or _average_rows(sample).sum() > 1
+    if has_summaries or (len(sample) == _SAMPLE_ROWS and Grid.of(sample).dwarfs(0)):
         yield _marked(_joined([rows, *batches]))
         return
     passed_on = 0
@@ -89,7 +91,26 @@ def _sample(rows: pl.DataFrame, start: int) -> pl.DataFrame:
 
 
 def _marked(rows: pl.DataFrame) -> Marked:
-    return _with_last_rows(rows, subtotal_rows(rows))
+    return _with_last_rows(rows, subtotal_rows(rows) | _average_rows(rows))
+
+
+def _average_rows(rows: pl.DataFrame) -> Bools:
+    """Rows that are called an average, and hold fractions in columns that are otherwise whole."""
+    columns = [column for column in rows.drop(ROW).get_columns() if column.dtype == pl.String]
+    for labels in columns[:_LABEL_COLUMNS]:
+        names = [text for text in labels.drop_nulls().unique() if _names_an_average(text)]
+        if not names:
+            continue
+        called = labels.is_in(names).fill_null(False)
+        for cells in columns:
+            fraction = cells.str.contains(r"^\s*\d+[.,]\d*[1-9]").fill_null(False)
+            if 2 * fraction.sum() > called.sum() and not (fraction & ~called).any():
+                return called.to_numpy()
+    return np.zeros(len(rows), dtype=bool)
+
+
+def _names_an_average(label: str) -> bool:
+    return len(label) < 60 and any(fold(word).strip(":") in AVERAGES for word in label.split())
 
 
 def _with_last_rows(rows: pl.DataFrame, marks: Bools) -> Marked:

@@ -59,6 +59,8 @@ def score(
     question: str | None = None,
     respondent: str | None = None,
     repeats: Repeats = "all",
+    times: str | None = None,
+    unscored: Names | None = None,
     best: int | None = None,
     worst: int | None = None,
     scale: Names | Scale | None = None,
@@ -90,6 +92,10 @@ def score(
         The columns that name the question (in a long or counted table) and who answered.
     repeats
         Which of a respondent's questionnaires on one unit count: "all", "first" or "last".
+    times
+        The column that says how many people gave each row's answer.
+    unscored
+        In a long or counted table, the questions whose rows are set aside.
     best, worst, scale
         The ends of a numeric scale, or labels from best to worst. Well-known labels need none.
     scales
@@ -117,6 +123,8 @@ def score(
         question=question,
         respondent=respondent,
         repeats=repeats,
+        times=times,
+        unscored=unscored,
         best=best,
         worst=worst,
         scale=scale,

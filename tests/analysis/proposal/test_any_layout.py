@@ -26,7 +26,7 @@ def answered(proposal, layout):
         "counts": layout.count_columns,
         "columns": layout.questions if layout.shape == "wide" else [names["answer"]],
         "respondents": names["respondents"],
-        "where": {},
+        "unscored": [],
     }
     # A question on one key also says to set the others, for the columns that it is about.
     in_doubt = {name for name, use in uses_of(proposal.files).items() if use.startswith("?")}
@@ -82,6 +82,6 @@ def test_a_clean_file_needs_no_more_than_the_ends_of_its_scale(tmp_path, seed):
 
 
 def test_a_wrong_study_is_told_from_the_true_one(tmp_path):
-    layout = replace(Layout.drawn(0), shape="wide", language="en", reversed=True)
+    layout = replace(Layout.drawn(0), shape="wide", language="en", answers="5 best")
     proposal = docimo.init(layout.write(tmp_path / "answers.csv"), tmp_path / "study.toml")
-    assert scores_of(proposal, replace(layout, reversed=False)) != true_scores()
+    assert scores_of(proposal, replace(layout, answers="1 best")) != true_scores()

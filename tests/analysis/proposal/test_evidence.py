@@ -181,3 +181,98 @@ def test_a_slip_in_one_cell_drops_no_question(propose, table):
     assert settings_of(proposal)["columns"] == ["Clear", "Fair", "Useful"]
     with pytest.raises(docimo.InputError, match="row 9, column 'Fair'"):
         docimo.report(filled_in(proposal, na=[], **FIVE_BEST))
+
+
+def counted(table):
+    long = table.unpivot(index="course", variable_name="question", value_name="answer")
+    return long.group_by("course", "question", "answer", maintain_order=True).len("n")
+
+
+def scores(proposal, **answers):
+    rows = docimo.report(filled_in(proposal, **answers)).rows
+    return rows["n"].to_list(), pytest.approx(rows["sdi"].to_list())
+
+
+def true_scores(table):
+    means = table.group_by("course", maintain_order=True).agg(pl.mean_horizontal("^Q.$").mean())
+    return [60] * 4, (25 * (means[:, 1] - 1)).to_list()
+
+
+@pytest.mark.parametrize(("header", "asked"), [("n", {}), ("kpl", {"times": "kpl"})])
+def test_rows_that_stand_for_several_answers(propose, table, header, asked):
+    proposal = propose(counted(table).rename({"n": header}))
+    assert scores(proposal, **asked, **FIVE_BEST) == true_scores(table)
+
+
+def test_a_row_of_averages_under_each_course(propose, table):
+    blocks = table.partition_by("course")
+    averages = [block.mean().with_columns(course=pl.lit("Average")) for block in blocks]
+    rows = [part.cast(pl.String) for pair in zip(blocks, averages, strict=True) for part in pair]
+    assert scores(propose(pl.concat(rows)), **FIVE_BEST) == true_scores(table)
+
+
+def test_an_export_that_was_pasted_twice(propose, table):
+    numbered = table.with_row_index("Response ID")
+    proposal = propose(pl.concat([numbered, numbered]))
+    assert scores(proposal, repeats="first", **FIVE_BEST) == true_scores(table)
+
+
+def test_a_rows_own_mean_is_no_question(propose, table):
+    proposal = propose(table.with_columns(keski=pl.mean_horizontal("^Q.$").round().cast(int)))
+    assert scores(proposal, **FIVE_BEST) == true_scores(table)
+
+
+def test_a_course_that_is_asked_for_in_any_order(propose, table):
+    shuffled = table.rename({"course": "Mikä kurssi?"}).sample(fraction=1, shuffle=True, seed=0)
+    assert uses_of(propose(shuffled).files)["Mikä kurssi?"] == "? course"
+
+
+def test_a_course_that_is_written_only_once_is_refused(propose, table):
+    outline = table.with_columns(pl.when(pl.col("course").is_first_distinct()).then("course"))
+    with pytest.raises(docimo.InputError, match="only in the first row of each block"):
+        propose(outline)
+    with pytest.raises(docimo.InputError, match="only in the first row of each block"):
+        docimo.score(outline, unit="course", answers="Q1", **FIVE_BEST)
+
+
+def test_the_counts_of_several_questions_in_one_row_are_refused(propose, table):
+    with pytest.raises(docimo.InputError, match="Counts need a row for each course and question"):
+        propose(counted(table).pivot(["question", "answer"], index="course").fill_null(0))
+
+
+def test_a_majority_of_reversed_questions(propose, table):
+    table = table.with_columns(Q2=6 - pl.col("Q2"), Q3=6 - pl.col("Q3"))
+    with pytest.raises(docimo.InputError, match="decide 'Q2', 'Q3'"):
+        docimo.report(filled_in(propose(table), reverse=False, **FIVE_BEST))
+
+
+def test_a_long_table_keeps_next_terms_new_question(propose, table):
+    long = table.with_columns(Why=pl.format("A remark, number {} of many", pl.int_range(ROWS)))
+    long = long.cast(pl.String).unpivot(index="course", variable_name="question")
+    proposal = propose(long)
+    assert settings_of(proposal)["unscored"] == ["Why"]
+    long.with_columns(pl.col("question").replace("Q3", "Q9")).write_csv(
+        proposal.path.parent / "a.csv"
+    )
+    proposal.path.write_text(proposal.text.replace("[questions.Q3]", ""), encoding="utf-8")
+    assert scores(proposal, **FIVE_BEST) == true_scores(table)
+
+
+SHARES = {"Agree": [67, 45, 60, 50], "Neutral": [33, 30, 15, 25], "Disagree": [0, 15, 10, 20]}
+
+
+def test_percentages_that_omit_an_answer_still_withhold(propose):
+    proposal = propose(pl.DataFrame({"course": list("ABCD"), "n": [3, 20, 20, 20], **SHARES}))
+    rows = docimo.report(proposal.path).rows
+    assert rows.select("n", "withheld").rows() == [(3, True), (18, False), (17, False), (19, False)]
+
+
+def test_students_beside_a_response_rate_may_be_the_enrolment(propose):
+    sizes = {"Students": [15, 40, 40, 40], "Rate": ["20%", "50%", "50%", "50%"]}
+    proposal = propose(pl.DataFrame({"course": list("ABCD"), **sizes, **SHARES}))
+    assert proposal.to_fill_in == ("respondents",)
+
+
+def test_an_unknown_outcome_is_not_left_out_of_the_pass_rate(propose):
+    outcomes = {"Registered": [100, 50], "Passed": [60, 30], "Failed": [30, 15], "Poissa": [10, 5]}
+    assert propose(pl.DataFrame({"course": ["A", "B"], **outcomes})).to_fill_in == ("not_passed",)

@@ -50,8 +50,11 @@ def test_a_reversed_question_must_be_decided(report, cases):
     study = SCALED.replace('"Q1"', '"Explanations were clear..I often felt lost"')
     with pytest.raises(docimo.InputError, match="'I often felt lost' run against"):
         report(study, a=text)
-    lost = study + '[questions."I often felt lost"]\nreverse = '
-    turned, kept = (report(lost + choice).rows["sdi"].mean() for choice in ("true", "false"))
+    lost = '[questions."I often felt lost"]\nreverse = '
+    with pytest.raises(docimo.InputError, match="decide 'Explanations were clear'"):
+        report(study + lost + "false")
+    all_kept = '[questions."Explanations were clear..I often felt lost"]\nreverse = false'
+    turned, kept = (report(study + more).rows["sdi"].mean() for more in (lost + "true", all_kept))
     assert turned > kept
 
 

@@ -15,10 +15,12 @@ from docimo.analysis.proposal.naming import name_keys
 from docimo.analysis.proposal.questions import Questions, choose_questions
 from docimo.analysis.proposal.respondents import find_respondent, name_respondent
 from docimo.analysis.proposal.scales import ask_reverse, declare_scales
+from docimo.analysis.proposal.times import find_times, name_times
 from docimo.analysis.proposal.toml import literal
 from docimo.domain.text import quoted
 
-_NO_ANSWERS = ("title", "department", "enrolment", "student", "number", "passed")
+_FACTS = ("title", "department", "enrolment")
+_FEWEST_CLASSES = 4
 _MOST_QUESTIONS = 250
 _SHOWN_DOUBTS = 5
 
@@ -27,31 +29,44 @@ def propose_answers(
     keys: Keys, columns: Sequence[Column], private: Sequence[Column]
 ) -> Draft | None:
     """None if no column seems to hold answers."""
-    others = [c for c in keys.others(columns) if c.role not in _NO_ANSWERS]
-    if long := _long_columns(others):
-        return _long(keys, columns, private, *long)
-    questions = choose_questions(others, keys, lambda scores: scores)
+    times = find_times(keys, keys.others(columns))
+    columns = [column for column in columns if column not in times]
+    draft = _long(keys, columns, private) or _wide(keys, columns, private)
+    cells = keys.offerings.divided_by(*keys.question)
+    if draft is None or (keys.course and cells.one_row_each and cells.count >= _FEWEST_CLASSES):
+        return None  # With one row for each class, these are no individual answers.
+    name_times(draft, times)
+    return draft
+
+
+def _possible_answers(keys: Keys, columns: Sequence[Column]) -> list[Column]:
+    """A "Class size" is a fact if it has one value in each class, and otherwise a rating."""
+    others = [c for c in keys.others(columns) if c.role not in ("student", "number", "passed")]
+    return [c for c in others if c.role not in _FACTS or not keys.runs.determine(c)]
+
+
+def _wide(keys: Keys, columns: Sequence[Column], private: Sequence[Column]) -> Draft | None:
+    questions = choose_questions(_possible_answers(keys, columns), keys, lambda scores: scores)
     if not (questions.chosen or questions.doubted):
         return None
     draft = Draft("answers")
     chosen = [column for column in columns if column in questions.chosen]
     rest = [column for column in columns if column not in chosen]
-    respondent = find_respondent(keys, [*rest, *private])
+    respondent = find_respondent(keys, [*rest, *private], chosen)
     if len(chosen) == 1:
         _doubt_long(keys, [column for column in rest if column is not respondent])
-    # A column that may be a question is asked about as one, unless it comes in blocks.
-    maybe_asked = [c for c in questions.doubted if not keys.offerings.spread(c).in_blocks]
-    if not (chosen or keys.course):
-        keys.doubts["course"] += [(c, "could name the course") for c in maybe_asked if not c.codes]
-    unused = [column for column in rest if column not in (respondent, *maybe_asked)]
+    # A column that may be a question is asked about as one. Labels of its own may name a course.
+    found = batteries_of(list(questions.doubted))
+    lone = [group[0] for group in found.worded if len(group) == 1]
+    scaled = [c for c in questions.doubted if c not in lone]
+    maybe_asked = [column for column in scaled if not keys.offerings.spread(column).in_blocks]
+    unused = [c for c in rest if c not in (respondent, *maybe_asked, *questions.left_out)]
     doubt_keys(keys, unused, questions.mean_score())
     name_keys(draft, keys)
     name_respondent(draft, keys, respondent)
     if chosen:
         draft.set("columns", _range_or_list(names_of(chosen), chosen[0].reading.columns))
-    doubted = [
-        c for c in questions.doubted if c in maybe_asked or not chosen or c not in keys.taken
-    ]
+    doubted = [c for c in questions.doubted if not chosen or c not in keys.taken]
     if doubted:
         _ask_columns(draft, doubted, questions)
     for column, reason in questions.left_out.items():
@@ -88,16 +103,15 @@ def _long_columns(columns: Sequence[Column]) -> tuple[Column, Column] | None:
     return (question, answers[-1]) if answers else None
 
 
-def _long(
-    keys: Keys,
-    columns: Sequence[Column],
-    private: Sequence[Column],
-    question: Column,
-    answer: Column,
-) -> Draft | None:
+def _long(keys: Keys, columns: Sequence[Column], private: Sequence[Column]) -> Draft | None:
+    found = _long_columns(_possible_answers(keys, columns))
+    if found is None:
+        return None
+    question, answer = found
     keys.question = [question]
-    rest = [column for column in keys.others(columns) if column is not answer]
-    respondent = find_respondent(keys, [*rest, *private])
+    # The answer may stand twice, as its code and as its label.
+    rest = [c for c in keys.others(columns) if not keys.classes(question, answer).determine(c)]
+    respondent = find_respondent(keys, [*rest, *private], [answer])
     # Each question becomes a column of its own, which is empty in the other questions' rows.
     asked = [
         replace(answer, name=name, cells=np.where(question.cells == place, answer.cells, 0))
@@ -116,15 +130,15 @@ def _long(
     name_respondent(draft, keys, respondent)
     draft.set("columns", [answer.name])
     chosen = [column.name for column in asked if column in questions.chosen]
-    where = {question.name: chosen}
+    unrated = [c.name for c in asked if c not in (*questions.chosen, *questions.doubted)]
     if questions.doubted:
         _say_doubts(draft, list(questions.doubted), questions)
-        draft.say("List the questions to score, as in this line, or write {} for all.")
-        draft.offer("where", where)
-        draft.ask("where")
-    elif unrated := [column.name for column in asked if column.name not in chosen]:
-        draft.say(f"The answers to {quoted(unrated)} are no ratings, so their rows are set aside.")
-        draft.set("where", where)
+        example = literal([*unrated, *names_of(list(questions.doubted))])
+        draft.ask(
+            "unscored", f"List those that are not to be scored, as in {example}, or write []."
+        )
+    elif unrated:
+        draft.set("unscored", unrated, "their answers are no ratings")
     _describe(draft, questions, dict.fromkeys(chosen, ""))
     _offer_comments(draft, keys, rest)
     return draft

@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from docimo.analysis.proposal.batteries import batteries_of
 from docimo.analysis.proposal.columns import Column, names_of
 from docimo.analysis.proposal.draft import Draft
 from docimo.analysis.proposal.keys import Keys
 from docimo.analysis.proposal.naming import name_keys
+from docimo.analysis.proposal.toml import literal
 from docimo.domain.text import quoted
 
 _DATE_ROLES = ("started", "attempted", "passed")
@@ -21,7 +24,17 @@ def propose_outcomes(keys: Keys, columns: Sequence[Column]) -> Draft | None:
     draft = Draft("careers")
     name_keys(draft, keys, ["course", "term"])
     draft.set("passed", passed[0].name)
-    draft.set("not_passed", names_of(failed))
+    unknown = [c for c in keys.others(columns) if c.whole and not c.role and not c.percentages]
+    sizes = [column.numbers for column in columns if column.role == "enrolment" and column.whole]
+    counted = np.sum([column.numbers for column in (passed[0], *failed)], axis=0)
+    if not unknown or any((counted == size).all() for size in sizes):
+        draft.set("not_passed", names_of(failed))
+    else:
+        seen = (
+            f"List every column of students who did not pass, as in {literal(names_of(failed))}. "
+            f"Absent students count too. Other columns of numbers: {quoted(names_of(unknown))}."
+        )
+        draft.ask("not_passed", seen, [*failed, *unknown])
     return draft
 
 
@@ -41,6 +54,8 @@ def propose_careers(keys: Keys, columns: Sequence[Column]) -> Draft | None:
     later = [column for column in dates if column not in starts]
     if starts or later[1:] or not results:
         _name_one(draft, "started", starts, dates, "the day on which the student started")
+        if "started" in draft.asked and results:
+            draft.say("If none does, delete that line. Careers then run from the first attempt.")
     if results:
         attempts = [column for column in later if column.role == "attempted"] or later
         _name_one(draft, "attempted", attempts, dates, "the day of each attempt")

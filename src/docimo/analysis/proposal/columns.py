@@ -88,14 +88,20 @@ class Column:
     @cached_property
     def codes(self) -> dict[str, int]:
         """Each text's whole number, if all have one and they are few enough to be a scale."""
-        if not self.all_are(lambda text: _code(text) is not None):
-            return {}
         codes = {text: code for text in self.values if (code := _code(text)) is not None}
         missing = _missing_codes(set(codes.values()))
-        points = {text: code for text, code in codes.items() if code not in missing}
-        if not points or len(missing) > 2 or max(points.values()) > MAX_POINTS:
+        points = {
+            t: code for t, code in codes.items() if code not in missing and code <= MAX_POINTS
+        }
+        if not points or max(points.values()) - min(points.values()) >= MAX_POINTS:
             return {}
-        return points if max(points.values()) - min(points.values()) < MAX_POINTS else {}
+        # A few other cells are slips, or stand for no answer, as a dash or 99 does.
+        other = [text for text in self.values if text not in points]
+        marks = [text for text in other if text not in codes or codes[text] in missing]
+        rows = sum(self.values[text] for text in other)
+        are_marks = other == marks and len(marks) <= 2 and 2 * rows < sum(self.values.values())
+        are_marks = are_marks and not any(re.fullmatch(r"\d+[.,]\d+", text) for text in marks)
+        return points if are_marks or self.all_are(lambda text: text not in other) else {}
 
     @cached_property
     def numeric(self) -> bool:
@@ -106,6 +112,10 @@ class Column:
         """Whether it could count people."""
         pattern = r"\d+([.,]0+)?|\d{1,3}([.,' ]\d{3})"
         return self.all_are(lambda text: re.fullmatch(pattern, answer_key(text)) is not None)
+
+    @cached_property
+    def percentages(self) -> bool:
+        return "%" in self.name or any(text.endswith("%") for text in self.values)
 
     @cached_property
     def dated(self) -> bool:

@@ -39,11 +39,18 @@ def find_counts(columns: Sequence[Column]) -> Counts | None:
     numeric = [c for c in columns if c.numeric and not (c.numbers < 0).any() and not c.years]
     if len(numeric) < 2:
         return None
-    if named := _named_after_answers(numeric):
-        return named
-    candidates = [column for column in numeric if column.role is None]
-    found = _numbered(candidates) or _side_by_side(candidates, columns)
-    return found if found and _cannot_be_answers(found.columns, columns) else None
+    found = _named_after_answers(numeric)
+    if found is None:
+        # Between other counts, "N" stands for "neutral".
+        inner = [c for c in numeric[1:-1] if c.role == "respondents" and len(c.name) == 1]
+        candidates = [column for column in numeric if column.role is None or column in inner]
+        found = _numbered(candidates) or _side_by_side(candidates, columns)
+        if found is None or not _cannot_be_answers(found.columns, columns):
+            return None
+    rest = [c for c in numeric if c not in found.columns and not (c.role or c.percentages)]
+    side_by_side = len(rest) >= max(len(found.columns), _FEWEST_POINTS + 1)
+    # The counts of several questions in one row are a layout that cannot be read.
+    return None if side_by_side else found
 
 
 def numbers_of(columns: Sequence[Column]) -> Floats:

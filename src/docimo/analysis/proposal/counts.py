@@ -12,10 +12,11 @@ from docimo.analysis.proposal.draft import Draft
 from docimo.analysis.proposal.keys import Keys, find_keys
 from docimo.analysis.proposal.naming import name_keys
 from docimo.analysis.proposal.scales import ask_ends, ask_reverse
+from docimo.analysis.proposal.toml import literal
 from docimo.analysis.tallying.percentages import (
-    add_up,
     as_percentages,
     counts_of,
+    exceed,
     look_like_percentages,
 )
 from docimo.domain.arrays import Floats
@@ -43,7 +44,7 @@ def propose_counts(counts: Counts, columns: Sequence[Column]) -> tuple[Draft, Ke
     if unsure and (look_like_percentages(with_unsure, 1) or not look_like_percentages(values, 1)):
         draft.name_columns("na", unsure, 'counts of "not applicable"')
         values = with_unsure
-    _name_respondents(draft, values, [c for c in keys.others(rest) if c.whole])
+    _name_respondents(draft, values, [c for c in keys.others(rest) if c.numeric])
     if keys.question:
         for name in keys.question[0].texts.drop_nulls():
             draft.word_question(name, "")
@@ -64,38 +65,45 @@ def _name_counts(draft: Draft, counts: Counts) -> None:
         draft.set("counts", dict(zip(names, counts.numbers, strict=True)))
         ask_ends(draft, counts.numbers)
     else:
-        draft.say("These columns seem to count answers. List those of the scale, best first:")
-        draft.offer("counts", names)
+        draft.say(
+            "These columns seem to count answers. List those of the scale between [ and ], best "
+            f"first. In the file's order, they are: {', '.join(map(literal, names))}."
+        )
         draft.ask("counts", about=counts.columns)
 
 
-def _name_respondents(draft: Draft, values: Floats, columns: Sequence[Column]) -> None:
+def _name_respondents(draft: Draft, values: Floats, numeric: Sequence[Column]) -> None:
     """Rows that add up to 100 are percentages, and need the number of people behind them."""
-    if not look_like_percentages(values, fewest_rows=1):
+    columns = [column for column in numeric if column.whole and not column.percentages]
+    named = [column for column in columns if column.role in ("respondents", "enrolment")]
+    # Nor can there be far more answers than people.
+    too_many = any((values.sum(axis=0) > 2 * column.numbers + 10).any() for column in named)
+    if not (
+        look_like_percentages(values, fewest_rows=1) or (too_many and not exceed(values).any())
+    ):
         return
-    answered = values.any(axis=0)
-    percentages = as_percentages(values[:, answered])
-    named = [column for column in columns if column.role == "respondents"]
     if any((column.numbers == values.sum(axis=0)).all() for column in named):
         draft.set("percent", False, "the rows add up to 100, but so many people did answer")
         return
-    fitting = []
+    answered = values.any(axis=0)
+    percentages, fitting = as_percentages(values[:, answered]), []
     for column in columns:
         people = np.nan_to_num(column.numbers[answered])
-        fits = counts_of(percentages, people)[1] & add_up(percentages)
-        telling = people < _TELLING_CLASS
-        proved = fits.all() and telling.sum() >= 2 and column.role is None
-        if column in named or proved:
+        fits = counts_of(percentages, people)[1]
+        proved = fits.all() and (people < _TELLING_CLASS).sum() >= 2 and column.role is None
+        if proved or (column.role == "respondents" and fits.mean() >= 0.9):
             fitting.append(column)
-    if len(fitting) == 1:
+    # Beside a response rate, a column called "Students" is the size of the class.
+    unexplained = [c for c in numeric if c not in fitting and c.role not in ("enrolment", "rating")]
+    if len(fitting) == 1 and not unexplained:
         draft.set("respondents", fitting[0].name, "the rows add up to 100, so they are percentages")
         return
     offered = f" Columns of whole numbers: {quoted(names_of(columns))}." if columns else ""
     draft.ask(
         "respondents",
         "The rows add up to 100, so they seem to hold percentages. Name the column that says how "
-        f"many answered, without which a class of two could not be withheld.{offered} If the rows "
-        "do count people, write percent = false in place of this line.",
+        f"many answered, not how many were enrolled, or a class of two could be shown.{offered} "
+        "If the rows do count people, write percent = false in place of this line.",
         columns,
     )
 

@@ -43,11 +43,15 @@ def _divides(keys: Keys, classes: Classes, column: Column, scores: Floats | None
         return "sorts the respondents into separate groups"
     if column.codes:
         return None
-    if scores is not None and spread.explains(scores):
-        return "sorts the respondents into groups that answer differently"
     is_code = spread.rows_per_part >= MIN_ANSWERS and (column.numbers >= 100).any()
-    if not keys.course and (is_code or not column.numeric):
+    if column.numeric and not is_code:
+        return None
+    if not keys.course:
         return _COULD_BE_COURSE
+    if scores is not None and spread.explains(scores):
+        return "goes with the answers"
+    if "teacher" in column.mentions and not keys.teacher:
+        return "could name the teacher"
     # A bare number, such as 101, is often a course's only within its subject.
     bare_number = bool(keys.course) and all(part.numeric for part in keys.course)
     if column.role in (*COURSE_ROLES, "section") or (bare_number and not column.numeric):

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
+
 from docimo.analysis.proposal.columns import Column
 
 # So many answers at a column's highest code, and none above, show that its scale ends there.
@@ -22,6 +24,18 @@ def largest_family(columns: Sequence[Column]) -> list[Column]:
         return []
     family = sizes.most_common(1)[0][0]
     return [column for column in columns if column.family == family]
+
+
+def is_row_mean(column: Column, others: Sequence[Column]) -> bool:
+    """Whether it is the rounded mean of at least three other columns, in nearly every row."""
+    if len(others) < 3 or len(column.cells) < ANSWERS_AT_END:
+        return False
+    rows = slice(2_000)
+    mean = np.mean([other.numbers[rows] for other in others], axis=0)
+    known = ~np.isnan(mean)
+    varied = np.ptp([other.numbers[rows] for other in others], axis=0)[known] > 1
+    near = np.abs(column.numbers[rows] - mean)[known] <= 0.5
+    return bool(varied.sum() >= ANSWERS_AT_END / 2 and near.mean() > 0.99)
 
 
 def usual_range(columns: Sequence[Column]) -> tuple[int, int]:

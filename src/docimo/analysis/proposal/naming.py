@@ -7,8 +7,9 @@ import polars as pl
 from docimo.analysis.proposal.columns import Column, names_of
 from docimo.analysis.proposal.draft import Draft
 from docimo.analysis.proposal.keys import Keys
-from docimo.analysis.proposal.toml import literal, one_or_list
+from docimo.analysis.proposal.toml import literal, one_or_list, setting
 from docimo.analysis.study.keys import study_keys
+from docimo.domain.text import quoted
 from docimo.files.reading import FILE_NAME
 
 _REMARKS = {
@@ -18,6 +19,12 @@ _REMARKS = {
     "split": "shown only where every part is large enough",
     "question": "",
 }
+_OTHER_USES = {
+    "term": "",
+    "teacher": "",
+    "question": "it names the question of each row",
+    "more_columns": "it holds answers to a question",
+}
 _SHOWN_DOUBTS = 5
 
 
@@ -25,7 +32,7 @@ def name_keys(draft: Draft, keys: Keys, wanted: Sequence[str] = tuple(_REMARKS))
     for key in wanted:
         columns: list[Column] = getattr(keys, key)
         if keys.doubts.get(key):
-            _ask_key(draft, key, columns, keys.doubts[key], wanted)
+            _ask_key(draft, keys, key, columns, keys.doubts[key])
         elif columns:
             draft.name_columns(key, columns, _REMARKS[key] if draft.name == "answers" else "")
         elif key == "course" and draft.name == "answers":
@@ -39,23 +46,28 @@ def name_keys(draft: Draft, keys: Keys, wanted: Sequence[str] = tuple(_REMARKS))
 
 def _ask_key(
     draft: Draft,
+    keys: Keys,
     key: str,
     sure: list[Column],
     doubts: Sequence[tuple[Column, str]],
-    wanted: Sequence[str],
 ) -> None:
     for column, seen in doubts[:_SHOWN_DOUBTS]:
         draft.say(f"{column.described()} {seen}.")
     if doubts[_SHOWN_DOUBTS:]:
         draft.say(f"So do: {', '.join(column.name for column, _ in doubts[_SHOWN_DOUBTS:])}.")
-    with_it = literal(one_or_list([*names_of(sure), doubts[0][0].name]))
+    first = doubts[0][0].name
     nothing = literal(FILE_NAME) if key == "course" else "[]"
     without = literal(one_or_list(names_of(sure))) if sure else nothing
-    advice = f"If the first is part of the {key}, write {with_it}. If not, write {without}"
-    others = [f"`{other}`" for other in wanted if other != key]
-    if key == "course" and others:
-        advice += f", and if it is the {' or '.join(others)}, set that too"
-    draft.ask(key, f"{advice}.", [*sure, *(column for column, _ in doubts)])
+    draft.say(f"If {quoted([first])} is part of the {key}, write:")
+    draft.lines.append(f"#     {key} = {literal(one_or_list([*names_of(sure), first]))}")
+    draft.say("If it is not, write:")
+    draft.lines.append(f"#     {key} = {without}")
+    if key == "course" and draft.name == "answers":
+        draft.say("Then, if it is one of these instead, add its line. Do the same for any other.")
+        for other in ("term", "teacher", "question", "more_columns"):
+            if not getattr(keys, other, None):
+                draft.lines.append(f"#     {setting(other, first, _OTHER_USES[other])}")
+    draft.ask(key, about=[*sure, *(column for column, _ in doubts)])
     draft.leave_out([column for column, _ in doubts], f"not taken as part of the {key}")
 
 
@@ -87,6 +99,8 @@ def explain_rest(draft: Draft, keys: Keys, columns: Sequence[Column]) -> None:
     """A reason for every column, in case it stays unused."""
     classes = keys.offerings
     for column in columns:
+        if column in keys.taken:
+            continue
         if not column.values:
             reason = "empty"
         elif column.dated:

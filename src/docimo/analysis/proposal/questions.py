@@ -17,6 +17,7 @@ from docimo.analysis.proposal.columns import Column
 from docimo.analysis.proposal.grids import (
     ANSWERS_AT_END,
     grid_of,
+    is_row_mean,
     is_within,
     largest_family,
     tick_boxes,
@@ -153,7 +154,7 @@ class _Choice:
                 questions.doubted[column] = doubt
             elif column not in core and not all(is_related[other] for other in grid):
                 questions.doubted[column] = "is not shown to go with the questions"
-            elif column not in core and (column.about_respondent or column.role):
+            elif column not in core and (column.about_respondent or "result" in column.mentions):
                 questions.doubted[column] = "goes with the questions, but is named like a fact"
             elif on_scale:
                 questions.coded.append(column)
@@ -201,12 +202,17 @@ class _Choice:
             questions.doubted = dict.fromkeys(unknown, "could hold answers")
 
     def rest_of_grid(self, columns: Sequence[Column]) -> None:
-        """A column that is numbered like the questions never drops out unasked."""
-        decided = [*self.questions.chosen, *self.questions.left_out]
+        """A column that is numbered or filled like the questions never drops out unasked."""
+        chosen = self.questions.chosen
+        answers = {text for column in chosen for text in column.values}
         for column in columns:
-            could_rate = column.values and not (column.free_text or column.dated)
-            if could_rate and column not in decided and self._in_family(column):
-                self.questions.doubted.setdefault(column, "is not on the questions' scale")
+            if column in chosen or column in self.questions.left_out or not column.values:
+                continue
+            alike = sum(rows for text, rows in column.values.items() if text in answers)
+            is_alike = 3 * alike > sum(column.values.values()) and not column.about_respondent
+            could_rate = not (column.free_text or column.dated or self._describes_class(column))
+            if could_rate and (is_alike or self._in_family(column)):
+                self.questions.doubted.setdefault(column, "has answers off the questions' scale")
 
     def _coded_ratings(self) -> list[Column]:
         """Without facts about the class, and without tick boxes if there is anything else."""
@@ -217,7 +223,13 @@ class _Choice:
         for column in coded:
             if column.distinct > 1 and column.family is None and self._describes_class(column):
                 left_out[column] = "describes the class, not an answer"
-        return [column for column in coded if column not in left_out]
+        ratings = [column for column in coded if column not in left_out]
+        # A spreadsheet puts a row's mean at one end of its answers.
+        for column in (*ratings[-1:], *ratings[:1]):
+            others = largest_family(ratings) or ratings
+            if is_row_mean(column, [other for other in others if other is not column]):
+                left_out[column] = "the mean of the row's answers"
+        return [column for column in ratings if column not in left_out]
 
     def _describes_class(self, column: Column) -> bool:
         large = len(column.cells) >= _FEWEST_ROWS_A_CLASS * self.keys.offerings.count
@@ -240,6 +252,8 @@ def _doubt_of_core(
         return "ignores the other questions"
     if grid[1:] or found.basis.sum() == 1:
         return None
+    if "result" in column.mentions and len(column.name.split()) <= 3:
+        return "is named like a grade"
     if column.distinct == 1 and len(column.cells) >= ANSWERS_AT_END:
         return "is the same in every row"
     if found.opposite[place] and not found.against[place]:

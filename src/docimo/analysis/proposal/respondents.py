@@ -11,17 +11,29 @@ from docimo.analysis.proposal.keys import Keys
 _SHORTEST_ID = 5
 
 
-def find_respondent(keys: Keys, columns: Sequence[Column]) -> Column | None:
+def find_respondent(
+    keys: Keys, columns: Sequence[Column], answers: Sequence[Column]
+) -> Column | None:
     """A column with about one value for each questionnaire of a class."""
     cells = keys.offerings.divided_by(*keys.question)
     named, likely = [], []
     for column in keys.others(columns):
-        if column.dated or column.free_text or not column.filled.all() or cells.determine(column):
+        if column.free_text or not column.filled.all() or cells.determine(column):
             continue
-        rows_each = keys.rows / cells.divided_by(column).count
-        if (column.role == "student" or column.addresses) and rows_each <= 3:
+        each = cells.divided_by(column)
+        rows_each = keys.rows / each.count
+        if rows_each > 3:
+            continue
+        if column.role == "student" or column.addresses:
             named.append(column)
-        elif (_looks_like_id(column) and rows_each <= 1.5) or (keys.question and rows_each == 1):
+        elif column.role in ("record", "number") or column.dated or _looks_like_id(column):
+            # A number or time that comes again with the same answers is the same questionnaire.
+            is_copied = rows_each > 1 and all(map(each.determine, answers))
+            if is_copied or (_looks_like_id(column) and rows_each <= 1.5):
+                named.append(column)
+            elif rows_each == 1 and not column.dated:
+                likely.append(column)
+        elif keys.question and rows_each == 1:
             likely.append(column)
     return max(named or likely, key=lambda column: column.distinct, default=None)
 

@@ -55,7 +55,8 @@ def ask_ends(draft: Draft, codes: Iterable[int]) -> None:
     seen = sorted(codes)
     draft.say(
         f"The answers are numbers from {seen[0]} to {seen[-1]}. Fill in the two ends of the scale "
-        "that was offered, such as best = 5 and worst = 1. Its direction is never guessed."
+        "that was offered, such as best = 5 and worst = 1. Its direction is never guessed. "
+        'A number that means "not applicable" is no end, and goes under na.'
     )
     draft.ask("best")
     draft.ask("worst")
@@ -76,8 +77,10 @@ def _ask_labels(draft: Draft, columns: Sequence[Column], options: Sequence[str])
         draft.ask("scale", f"{seen} Or list your own labels, best first.")
         return
     answers = sorted(_answers(columns))
-    draft.say("List the whole scale, best first, with any label that nobody chose. These occur:")
-    draft.offer("scale", answers)
+    draft.say(
+        "List the whole scale between [ and ], best first, with any label that nobody chose. In no "
+        f"particular order, these occur: {', '.join(map(literal, answers))}."
+    )
     nearest = nearest_label_set(dict.fromkeys(answers, 1))
     if nearest and (stray := [text for text in answers if nearest.position(text) is None]):
         draft.say(f"All but {quoted(stray)} are on the scale {', '.join(nearest.labels)}.")

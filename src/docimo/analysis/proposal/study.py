@@ -9,8 +9,8 @@ from pathlib import Path
 from docimo.analysis.proposal.draft import Draft
 from docimo.analysis.proposal.files import propose_tables
 from docimo.analysis.proposal.tables import ProposedTable
-from docimo.analysis.proposal.toml import comment, optional, section, setting
-from docimo.analysis.study.account import BY_LAYOUT, FileAccount, TableUse, account_for
+from docimo.analysis.proposal.toml import comment, literal, optional, section, setting
+from docimo.analysis.study.account import BY_LAYOUT, UNNAMED, FileAccount, TableUse, account_for
 from docimo.analysis.study.sections import TO_FILL_IN
 from docimo.analysis.withholding import MIN_ANSWERS
 from docimo.domain.errors import InputError
@@ -36,8 +36,9 @@ def propose_study(source: Source, files: Sequence[Path], path: Path) -> Proposed
     if not {draft.name for draft, _ in sections} - {"courses", "codes"}:
         seen = " ".join(f"{t.reading.name} has {quoted(t.reading.columns)}." for t in tables)
         raise InputError(
-            f"No file seems to hold answers, means, careers or grades. {seen} If one does, write "
-            "the study file yourself; the manual has an example."
+            f"No file seems to hold answers, means, careers or grades. {seen} Answers need a "
+            "row for each questionnaire or each answer. Counts need a row for each course and "
+            "question, with a column of plain numbers for each answer."
         )
     top = _top([draft for draft, _ in sections], path)
     lines, asked, uses = list(top.lines), list(top.asked), []
@@ -77,9 +78,8 @@ def _top(drafts: Sequence[Draft], path: Path) -> Draft:
         for terms in ordered:
             in_order(terms)
     except InputError:
-        top.say("The order of the terms is not clear from their names. List them, earliest first:")
-        top.offer("terms", sorted({term for terms in ordered for term in terms}))
-        top.ask("terms")
+        names = ", ".join(map(literal, sorted({term for terms in ordered for term in terms})))
+        top.ask("terms", f"Put these terms in order, earliest first, between [ and ]: {names}.")
     return top
 
 
@@ -148,7 +148,7 @@ def _left_out(accounts: Sequence[FileAccount]) -> Iterator[str]:
     reasons: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for account in accounts:
         for use in account.columns:
-            if account.sections and not use.used and use.how not in BY_LAYOUT:
+            if account.sections and not use.used and use.how not in (*BY_LAYOUT, UNNAMED):
                 reasons[account.sections[0]][use.how] += use.columns
     if reasons:
         yield ""

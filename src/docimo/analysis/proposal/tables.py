@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from docimo.analysis.grouping import refuse_outline
 from docimo.analysis.proposal.answers import propose_answers
 from docimo.analysis.proposal.batteries import batteries_of
 from docimo.analysis.proposal.careers import propose_careers, propose_outcomes
@@ -37,7 +38,7 @@ def propose_table(reading: Reading, names: Sequence[str]) -> ProposedTable:
         public.append(FILE_NAME)
     # Of the private columns, one may show that somebody answered twice.
     private = [name for name in names if name in table.private]
-    private = [name for name in private if role_of(name) in ("student", "address")]
+    private = [name for name in private if role_of(name) not in ("name", "surname", "first_name")]
     read = read_columns(reading, [*public, *private])
     columns = read[: len(public)]
     drafts, keys = _drafts(columns, read[len(public) :]) if columns else ([], None)
@@ -49,6 +50,8 @@ def propose_table(reading: Reading, names: Sequence[str]) -> ProposedTable:
 def _drafts(columns: Sequence[Column], private: Sequence[Column]) -> tuple[list[Draft], Keys]:
     rows = len(columns[0].cells)
     of_classes = find_keys(columns, individual=False, rows=rows)
+    for column in of_classes.course:
+        refuse_outline(column.reading, column.name, column.texts.gather(column.cells))
     if draft := _codes(columns) or _panel(of_classes, columns):
         return [draft], of_classes
     if draft := propose_outcomes(of_classes, columns):

@@ -25,6 +25,7 @@ _USES = {
     "columns": "answers",
     "more_columns": "answers",
     "counts": "counts of answers",
+    "times": "how many gave the row's answer",
     "comments": "comments",
     "respondent": "who answered, to count people; never shown",
     "respondents": "the number of respondents",

@@ -70,18 +70,22 @@ def _check_directions(
     if len(scored) < 2:
         return
     found = agreement(_observations(tally, scored))
-    names = [tally.questions[scored[k]].name for k in np.flatnonzero(found.against & found.related)]
+    against = found.against & found.related
+    if not against.any():
+        return
     # A question called "overall" is shown under another name.
-    written = [question.name.removesuffix(" (question)") for question in tally.questions]
-    decided = questions_named(
-        [n for n, own in sections.items() if own.reverse is not None], written
-    )
-    if undecided := [name for name in names if name.removesuffix(" (question)") not in decided]:
+    names = [question.name.removesuffix(" (question)") for question in tally.questions]
+    decided = questions_named([n for n, own in sections.items() if own.reverse is not None], names)
+    odd = [names[scored[k]] for k in np.flatnonzero(against)]
+    others = [names[scored[k]] for k in np.flatnonzero(found.related & ~against)]
+    # If the odd ones are right as they are, it may be the majority that is worded the other way.
+    undecided = [name for name in odd if name not in decided]
+    if undecided := undecided or [name for name in others if name not in decided]:
         raise InputError(
-            f"{reading.name}: the answers to {quoted(undecided)} run against those to the other "
-            "questions. Under [questions.NAME], write `reverse = true` where the scale's worst end "
-            "is the good answer, `middle = true` where its middle is, and otherwise "
-            "`reverse = false`."
+            f"{reading.name}: as scored, the answers to {quoted(odd)} run against those to the "
+            f"other questions. Check both sides, and decide {quoted(undecided)}: under "
+            "[questions.NAME], write `reverse = true` where the scale's worst end is the good "
+            "answer, `middle = true` where its middle is, and otherwise `reverse = false`."
         )
 
 

@@ -108,6 +108,8 @@ class AnswersSection(FileSection):
     percent: bool | None = None
     respondents: str | None = None
     repeats: Repeats = "all"
+    times: str | None = None
+    unscored: Columns | None = None
     comments: Columns | None = None
     question: str | None = None
     respondent: str | None = None

@@ -32,11 +32,19 @@ def tally_answers(
         )
     named = list(spec.counts) if isinstance(spec.counts, Mapping) else spec.counts
     columns = reading.names(named if spec.answers is None else spec.answers)
-    others = [*unit, *also, *(name for name in (spec.question, spec.respondent) if name)]
+    others = [
+        *unit,
+        *also,
+        *(name for name in (spec.question, spec.respondent, spec.times) if name),
+    ]
     if twice := [name for name in columns if matches(name, others)]:
         raise InputError(f"{quoted(twice)} cannot both hold answers and describe them.")
     if not columns or (spec.question and spec.answers and len(columns) > 1):
         raise InputError("With a question column, name the one column that holds the answers.")
+    if spec.times and (spec.counts or spec.respondent):
+        raise InputError(
+            "--times counts the answers of each row, so it takes no --counts or --respondent."
+        )
     if spec.answers is None:
         return from_counts(reading, spec, columns, others, unit, also)
     if spec.respondents or spec.percent:

@@ -16,7 +16,8 @@ from docimo.analysis.questionnaire import (
     scales_of,
 )
 from docimo.analysis.tallying.attempts import one_attempt_each
-from docimo.analysis.tallying.cells import check_size, rows_of_questions
+from docimo.analysis.tallying.cells import check_size, rows_of_questions, scored_batches
+from docimo.analysis.tallying.count_cells import read_times
 from docimo.analysis.tallying.spellings import MAX_SPELLINGS, Spellings
 from docimo.domain.arrays import Ints
 from docimo.domain.errors import InputError
@@ -60,7 +61,10 @@ def from_answers(
     for source in reading.tables:
         source.refuse_merged(columns)
     spellings = {name: Spellings() for name in columns}
-    batches = [_coded(reading, batch, spellings) for batch in reading.batches(others + columns)]
+    batches = [
+        _coded(reading, batch, spellings)
+        for batch in scored_batches(reading, spec, others + columns)
+    ]
     data = grouped(reading, stack(batches), unit, also)
     del batches
     data = one_attempt_each(reading, data, spec, split)
@@ -77,10 +81,14 @@ def from_answers(
     questions = questions_of(reading, spec, scales)
     ballot, ballots = _empty_ballots(reading, spec, data, len(questions), list(given.values()))
     size, counts, apart = data.keys.height, [], []
+    times = None
+    if spec.times:
+        times, ballots = read_times(reading, spec, data, [own.rows for own in given.values()]), None
     for place, (question, answers) in enumerate(zip(questions, given.values(), strict=True)):
         marks = _marks(reading, spec, data, question, answers)
         cell = marks.astype(np.intp) * size + data.group[answers.rows]
-        table = np.bincount(cell, minlength=MARKS * size).reshape(MARKS, size)
+        weights = None if times is None else times[answers.rows]
+        table = np.bincount(cell, weights, MARKS * size).reshape(MARKS, size)
         counts.append(table[: question.scale.points].astype(np.int32))
         apart.append(table[[NOT_APPLICABLE, SKIPPED]].astype(np.int32))
         if ballots:

@@ -1,11 +1,16 @@
 """Which rows answer which question, and how many cells a tally may have."""
 
+from collections.abc import Iterator, Sequence
+
 import numpy as np
+import polars as pl
 
 from docimo.analysis.grouping import Grouped, grouped
+from docimo.analysis.questionnaire import AnswerSpec
 from docimo.domain.arrays import Ints
 from docimo.domain.errors import InputError
 from docimo.domain.keys import clean
+from docimo.domain.text import fold, listed
 from docimo.files.reading import Reading
 
 MAX_CELLS = 50_000_000
@@ -36,3 +41,20 @@ def check_size(data: Grouped, questions: int) -> None:
             f"{MAX_CELLS:,} cells or {MAX_QUESTIONS:,} questions. "
             "Check the unit and question columns."
         )
+
+
+def scored_batches(
+    reading: Reading, spec: AnswerSpec, names: Sequence[str]
+) -> Iterator[pl.DataFrame]:
+    """The rows, without those of the questions that are not to be scored."""
+    unscored = {fold(name) for name in listed(spec.unscored)}
+    if unscored and not spec.question:
+        raise InputError("To set questions aside, name the column of questions (--question).")
+    for batch in reading.batches(names):
+        if spec.question and unscored:
+            asked = batch.get_column(spec.question).cast(pl.String)
+            aside = [name for name in asked.drop_nulls().unique() if fold(name) in unscored]
+            batch = reading.keep(
+                batch, ~asked.is_in(aside).fill_null(False), "of unscored questions"
+            )
+        yield batch

@@ -5,14 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
+from docimo.analysis.grouping import Grouped
 from docimo.analysis.questionnaire import AnswerSpec
 from docimo.analysis.tallying.percentages import (
     add_up,
     as_percentages,
     counts_with_skips,
+    exceed,
     look_like_percentages,
 )
-from docimo.domain.arrays import Floats
+from docimo.domain.arrays import Floats, Ints
 from docimo.domain.errors import InputError
 from docimo.domain.text import counted
 from docimo.files.numbers import read_counts, read_numbers, read_tallies
@@ -40,6 +42,23 @@ def read_count_cells(
     return read_tallies(reading, rows, columns)
 
 
+def read_times(
+    reading: Reading, spec: AnswerSpec, data: Grouped, questions: Sequence[Ints | slice]
+) -> Floats:
+    """How many gave each row's answer. `questions` holds the rows of each question."""
+    times = read_tallies(reading, data.rows, [spec.times or ""])[0]
+    if times.sum() > MAX_ANSWERS:
+        raise InputError(f"{reading.name} counts over {MAX_ANSWERS:,} answers.")
+    totals = np.concatenate([np.bincount(data.group[rows], times[rows]) for rows in questions])
+    if spec.percent is None and look_like_percentages(totals[None, :], answers=5):
+        raise InputError(
+            f"{reading.name}: {spec.times!r} adds up to 100 for each question, so it seems to hold "
+            "percentages. Name a column of people or, if it does count people, say so "
+            "(--no-percent)."
+        )
+    return np.asarray(times)
+
+
 def _read_shares(reading: Reading, rows: pl.DataFrame, columns: Sequence[str]) -> Floats:
     return as_percentages(np.nan_to_num(read_numbers(reading, rows, columns)))
 
@@ -56,10 +75,10 @@ def _read_percentages(
     percentages = _read_shares(reading, rows, columns)
     answered = percentages.any(axis=0)
     people = np.where(answered, read_counts(reading, rows, [spec.respondents])[0], 0)
-    if (wrong := (answered & ~add_up(percentages)) | (percentages < 0).any(axis=0)).any():
+    if (wrong := exceed(percentages) | (percentages < 0).any(axis=0)).any():
         problem = (
             f"the percentages add up to {percentages[:, wrong.argmax()].sum():g}, not to 100. List "
-            'a column for every answer, and those for "not applicable" under --na.'
+            "only the columns of one question's answers."
         )
         raise reading.fault(rows, int(wrong.argmax()), columns[0], problem)
     if (wrong := np.isnan(people) | (people > MAX_ANSWERS)).any():
@@ -73,7 +92,13 @@ def _read_percentages(
         )
         raise reading.fault(rows, int(fits.argmin()), spec.respondents, problem)
     reading.note(f"Percentages were turned back into counts, using {spec.respondents!r}.")
-    if fewer := int((counts.sum(axis=0) < people).sum()):
+    short = answered & ~add_up(percentages)
+    if short.any():
+        reading.note(
+            f"In {counted(int(short.sum()), 'row')}, the percentages add up to less than 100. The "
+            "rest is taken to have given no answer on the scale. Check that no column is missing."
+        )
+    if fewer := int((~short & (counts.sum(axis=0) < people)).sum()):
         reading.note(
             f"In {counted(fewer, 'row')}, the percentages fit only fewer people than "
             f"{spec.respondents!r} gives, so some are taken to have skipped the question."

@@ -7,14 +7,14 @@ import numpy as np
 
 from docimo.analysis.grouping import grouped
 from docimo.analysis.questionnaire import AnswerSpec, questions_of
-from docimo.analysis.tallying.cells import rows_of_questions
+from docimo.analysis.tallying.cells import rows_of_questions, scored_batches
 from docimo.analysis.tallying.count_cells import read_count_cells
 from docimo.domain.errors import InputError
 from docimo.domain.label_sets import LABEL_SETS
 from docimo.domain.scales import Scale
 from docimo.domain.tally import Tally, sum_by
 from docimo.domain.text import listed, quoted
-from docimo.files.reading import Reading
+from docimo.files.reading import Reading, stack
 from docimo.stats.indexes import MAX_ANSWERS
 
 
@@ -31,7 +31,12 @@ def from_counts(
     if isinstance(spec.counts, Mapping):
         columns = _best_first(spec, spec.counts)
     base = reading.names(spec.respondents)
-    data = grouped(reading, reading.collect(others + columns + apart + base), unit, also)
+    data = grouped(
+        reading,
+        stack(list(scored_batches(reading, spec, others + columns + apart + base))),
+        unit,
+        also,
+    )
     values = read_count_cells(reading, spec, data.rows, columns + apart)
     rows_of = rows_of_questions(reading, data, spec.question, "answer")
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from docimo.analysis.withholding import MIN_ANSWERS
 from docimo.domain.arrays import Bools, Floats
 
 _STEPS = (1.0, 0.1, 0.01)
@@ -13,41 +14,56 @@ def as_percentages(values: Floats) -> Floats:
     return np.round(100 * values, 6) if fractions else values
 
 
-def add_up(percentages: Floats) -> Bools:
-    """For each row, whether it comes to 100 as nearly as rounding allows."""
-    slack = len(percentages) * _step(percentages) / 2
+def add_up(percentages: Floats, answers: int | None = None) -> Bools:
+    """For each row, whether it comes to 100 as nearly as the rounding of its `answers` allows."""
+    slack = (answers or len(percentages)) * _step(percentages) / 2
     return np.asarray(np.abs(percentages.sum(axis=0) - 100) <= slack + 1e-6)
 
 
-def look_like_percentages(values: Floats, fewest_rows: int = 2) -> bool:
-    """Whether the rows add up to 100. A few may fall short, as where "don't know" is omitted."""
+def exceed(percentages: Floats, answers: int | None = None) -> Bools:
+    return np.asarray((percentages.sum(axis=0) > 100) & ~add_up(percentages, answers))
+
+
+def look_like_percentages(values: Floats, fewest_rows: int = 2, answers: int | None = None) -> bool:
+    """Whether the rows add up to 100, or fall a little short, as where "don't know" is omitted."""
     percentages = as_percentages(values[:, values.any(axis=0)])
-    whole = add_up(percentages)
-    short = percentages.sum(axis=0) < 100
-    return bool(len(whole) >= fewest_rows and (whole | short).all() and whole.mean() >= 0.8)
+    sums = percentages.sum(axis=0)
+    if len(sums) < fewest_rows or exceed(percentages, answers).any():
+        return False
+    if add_up(percentages, answers).mean() >= 0.8:
+        return True
+    if (percentages % 1 > 0).any():
+        return bool(np.median(sums) >= 60)
+    # Real classes are not all this close to a hundred, with none above it.
+    return bool(len(sums) >= 4 and np.median(sums) >= 75 and sums.max() >= 95)
 
 
 def counts_of(percentages: Floats, people: Floats) -> tuple[Floats, Bools]:
-    """The whole numbers nearest to these percentages, and whether they give them back.
-
-    The counts of each row add up to its `people`.
-    """
-    exact = percentages / np.maximum(percentages.sum(axis=0), 1e-9) * people
+    """The counts nearest to these percentages of `people`, and whether they give them back."""
+    rest = np.where(add_up(percentages), 0, 100 - percentages.sum(axis=0)).clip(0)
+    parts = np.vstack([percentages, rest])
+    exact = parts / np.maximum(parts.sum(axis=0), 1e-9) * people
     counts = np.floor(exact + 1e-9)
     largest_remainder = np.argsort(np.argsort(counts - exact, axis=0, kind="stable"), axis=0)
-    counts += (largest_remainder < people - counts.sum(axis=0)) & (percentages > 0)
+    counts += (largest_remainder < people - counts.sum(axis=0)) & (parts > 0)
     # Programs may cut percentages off, or move one to reach 100, so the gap can near a step.
-    gap = np.abs(100 * counts / np.maximum(people, 1) - percentages).max(axis=0)
-    return counts, gap < _step(percentages) - 1e-9
+    gap = np.abs(100 * counts[:-1] / np.maximum(people, 1) - percentages).max(axis=0)
+    return counts[:-1], gap < _step(percentages) - 1e-9
 
 
 def counts_with_skips(percentages: Floats, people: Floats) -> tuple[Floats, Bools]:
-    """As `counts_of`, but where too few answers are possible, some people skipped the question.
+    """As `counts_of`, but where that many people cannot give a row, some skipped the question.
 
-    Such a row takes the largest number of people, up to its own, that gives its percentages.
+    If too few to be shown could have given it, it takes that number. Otherwise it takes the
+    largest that fits.
     """
     people = people.copy()
     counts, fits = counts_of(percentages, people)
+    for few in range(1, MIN_ANSWERS):
+        rows = ~fits & (people > few)
+        counts[:, rows], fits[rows] = counts_of(
+            percentages[:, rows], np.full(rows.sum(), few, float)
+        )
     while (rows := ~fits & (people > 1)).any():
         people[rows] -= 1
         counts[:, rows], fits[rows] = counts_of(percentages[:, rows], people[rows])
