@@ -13,7 +13,8 @@ from docimo.web.accounts.throttle import forget_old_attempts
 from docimo.web.jobs.running import claim_next, hand_back
 from docimo.web.logs import LOG
 from docimo.web.mail.queueing import queue_due_mail
-from docimo.web.mail.sending import send_some
+from docimo.web.mail.sending import send_held_up_links, send_some
+from docimo.web.mail.tidying import tidy_outbox
 from docimo.web.processes import run_job
 from docimo.web.retention.chore import apply_retention
 from docimo.web.scrubbing import scrub
@@ -32,7 +33,9 @@ class Chores:
     def __init__(self) -> None:
         self._stopping = threading.Event()
         pauses: dict[Chore, float] = {
-            send_some: 0.5,
+            self._send_mail: 0.5,
+            self._send_held_up_links: 1,
+            tidy_outbox: 10,
             queue_due_mail: 2,
             self._do_a_job: 0.5,
             tidy: 30,
@@ -52,6 +55,12 @@ class Chores:
         for thread in self._threads:
             thread.join(max(deadline - time.monotonic(), 0))
         clear_abandoned()  # The job in hand was killed.
+
+    def _send_mail(self) -> bool:
+        return send_some(self._stopping)
+
+    def _send_held_up_links(self) -> bool:
+        return send_held_up_links(self._stopping)
 
     def _do_a_job(self) -> bool:
         """In a process of its own, which returns its memory and cannot take the server down."""

@@ -10,13 +10,13 @@ from typing import Literal, NamedTuple
 
 from django.conf import settings
 from django.core import checks
-from django.core.mail.backends.smtp import EmailBackend
 
 from docimo.domain.errors import DocimoError
 from docimo.web import installation, schema
 from docimo.web.campus import config as campus
-from docimo.web.config import BACKUP_KEY, DATABASE_FILE, MAIL_FOLDER, NAMES, Config
+from docimo.web.config import BACKUP_KEY, DATABASE_FILE, NAMES, Config
 from docimo.web.database import execute, is_sqlite, reporting
+from docimo.web.mail.checking import check_mail
 
 _LOW_BYTES = 10**9
 _SHORT_PASSPHRASE = 16
@@ -113,18 +113,7 @@ def _postgresql() -> Iterator[Finding]:
 
 
 def _mail(config: Config) -> Iterator[Finding]:
-    if config.smtp is None:
-        folder = config.data / MAIL_FOLDER
-        yield Finding("warning", f"DOCIMO_SMTP_URL is not set, so mail only goes to {folder}.")
-        return
-    server = f"The mail server {config.smtp['host']}:{config.smtp['port']}"
-    try:
-        with EmailBackend(**config.smtp):
-            pass
-    except (OSError, ValueError) as error:
-        yield Finding("problem", f"{server} cannot be used: {error}")
-    else:
-        yield Finding("ok", f"{server} accepts the connection.")
+    return (Finding(*found) for found in check_mail(config))
 
 
 def _keeping(config: Config) -> Iterator[Finding]:

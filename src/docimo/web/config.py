@@ -14,16 +14,24 @@ from urllib.parse import unquote, urlsplit
 
 from docimo.domain.errors import InputError
 from docimo.domain.extras import needing
+from docimo.web.accounts.addresses import address_fault
 
 DATABASE_FILE, SECRET_FILE, MAIL_FOLDER = "docimo.sqlite3", "secret", "mail"
 BACKUP_KEY = "DOCIMO_BACKUP_KEY"
 NAMES = {
     *("DOCIMO_URL", "DOCIMO_TITLE", "DOCIMO_DATA", "DOCIMO_DATABASE_URL", "DOCIMO_SECRET_KEY"),
     *("DOCIMO_SMTP_URL", "DOCIMO_MAIL_FROM", "DOCIMO_RETENTION_DAYS", BACKUP_KEY),
+    *("DOCIMO_MAIL_PER_MINUTE", "DOCIMO_MAIL_PER_DAY"),
 }
 """What an operator can set, apart from campus sign-in."""
 _SECRET_LENGTH = 50
 _MOST_DAYS = 36_500
+_MAIL_LIMITS = {
+    "smtp.gmail.com": {"MAIL_PER_DAY": "2000"},
+    "smtp-relay.gmail.com": {"MAIL_PER_DAY": "10000"},
+    "smtp.office365.com": {"MAIL_PER_MINUTE": "30", "MAIL_PER_DAY": "10000"},
+}
+"""What Google Workspace and Microsoft 365 allow one account."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +44,9 @@ class Config:
     database: dict[str, Any]
     smtp: dict[str, Any] | None
     sender: str
+    mail_per_minute: int | None
+    mail_per_day: int | None
+    """Like `mail_per_minute`, 0 for no limit, and None if the limit is not known."""
     retention: timedelta | None
     """How long personal records outlast their campaign. None keeps them for good."""
     demo_key: str
@@ -54,14 +65,26 @@ def read_config(environment: Mapping[str, str] = os.environ) -> Config:
     url, smtp = _url(setting("URL", "http://127.0.0.1:8000")), setting("SMTP_URL")
     if smtp and "@" not in parseaddr(setting("MAIL_FROM"))[1]:
         raise InputError("With DOCIMO_SMTP_URL, set DOCIMO_MAIL_FROM to the sender's address.")
+    sender = _sender(setting("MAIL_FROM", "docimo@localhost"))
+    mail_server = _smtp(smtp) if smtp else None
+    known_limits = _MAIL_LIMITS.get(mail_server["host"], {}) if mail_server else {}
+
+    def mail_limit(name: str) -> int | None:
+        given = setting(name, known_limits.get(name, ""))
+        if given and not (given.isdecimal() and len(given) < 9):
+            raise InputError(f"DOCIMO_{name} must be a whole number, or 0 for no limit.")
+        return int(given) if given else None
+
     return Config(
         data=data,
         url=url,
         title=setting("TITLE", "docimo"),
         secret=_secret(setting("SECRET_KEY"), data / SECRET_FILE),
         database=_postgresql(setting("DATABASE_URL")) if setting("DATABASE_URL") else _sqlite(data),
-        smtp=_smtp(smtp) if smtp else None,
-        sender=setting("MAIL_FROM", "docimo@localhost"),
+        smtp=mail_server,
+        sender=sender,
+        mail_per_minute=mail_limit("MAIL_PER_MINUTE"),
+        mail_per_day=mail_limit("MAIL_PER_DAY"),
         retention=_retention(setting("RETENTION_DAYS")),
         demo_key=setting("DEMO_KEY"),
     )
@@ -150,6 +173,12 @@ def _postgresql(url: str) -> dict[str, Any]:
     return {**parsed, "ENGINE": "docimo.web.postgresql", "OPTIONS": patience | probes | given}
 
 
+def _sender(given: str) -> str:
+    if fault := address_fault(parseaddr(given)[1]):
+        raise InputError(f"Mail cannot be sent from the address in DOCIMO_MAIL_FROM. {fault}")
+    return given
+
+
 def _smtp(url: str) -> dict[str, Any]:
     """Mail holds sign-in links, so it leaves this machine only under TLS."""
     wrong = InputError("DOCIMO_SMTP_URL must read smtp://USER:PASSWORD@HOST:PORT, or smtps://.")
@@ -168,5 +197,4 @@ def _smtp(url: str) -> dict[str, Any]:
         "password": unquote(parts.password or ""),
         "use_ssl": implicit,
         "use_tls": not implicit and not is_loopback(parts.hostname),
-        "timeout": 20,
     }

@@ -10,6 +10,7 @@ from django.urls import reverse
 from jinja2 import BaseLoader, Environment
 
 from docimo.reports.templating import report_environment
+from docimo.web.mail.stuck import outlook
 
 
 def environment(loader: BaseLoader, **_: Any) -> Environment:
@@ -17,6 +18,7 @@ def environment(loader: BaseLoader, **_: Any) -> Environment:
     made.globals.update(
         url=lambda name, *arguments: reverse(name, args=arguments),
         with_query=with_query,
+        mail_outlook=outlook,
         today=date.today,
         config=settings.CONFIG,
         languages=dict(settings.LANGUAGES),

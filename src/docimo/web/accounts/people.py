@@ -10,6 +10,7 @@ from docimo.web.accounts.forms import PersonForm
 from docimo.web.accounts.models import Person
 from docimo.web.audit.models import Action, record
 from docimo.web.campus.models import Connection
+from docimo.web.mail.queueing import invite_again
 from docimo.web.pages import done, page, paged, posted, searched
 
 
@@ -41,4 +42,5 @@ def edit(request: Request, pk: int | None = None) -> HttpResponse:
             record(request.person, Action.ROLE, f"{person.email} {verb} the office.")
         if pk and "email" in form.changed_data:
             record(request.person, Action.ROLE, f"{address} is now {person.email}.")
+            invite_again()
     return done(request, f"Saved {person}.", "people")

@@ -1,12 +1,17 @@
 """An address is used exactly as it is written, or refused where it is entered."""
 
+from importlib import import_module
+
 import pytest
+from django.apps import apps
 
 from docimo.domain.errors import InputError
 from docimo.files.reading import Reading
 from docimo.web.accounts.addresses import smtp_address
 from docimo.web.accounts.models import Person
 from docimo.web.catalogue.roster.reading import read_roster
+from docimo.web.config import read_config
+from docimo.web.mail.models import Mail
 from world import words
 
 REFUSED = (
@@ -54,3 +59,28 @@ def test_an_import_takes_each_teachers_whole_address(tmp_path):
     assert set(roster_with(tmp_path, "teachers", cell).people["email"]) == {
         *("ok@uni.example", "a@straße.example", "b@law.uni.example", "c@uni.example")
     }
+
+
+def test_a_stored_address_is_used_exactly_or_not_at_all(postbox, received, invite, office):
+    campaign = invite(2)
+    Person.objects.filter(number="S0").update(email="jürgen@uni.example")
+    Person.objects.filter(number="S1").update(email="a@straße.example")
+    received()
+    assert postbox.asked == [postbox.letters[0]["To"]] == ["a@xn--strae-oqa.example"]
+    assert "accents" in words(office.get(f"/campaigns/{campaign.pk}/"))
+
+
+def test_an_upgrade_withdraws_the_links_that_went_to_a_changed_address(invite):
+    campaign = invite(4)
+    stored = ("jürgen@uni.example", "a@straße.example", "a@münchen.example", "a@uni.example")
+    for student, address in zip(Person.objects.filter(number__startswith="S"), stored, strict=True):
+        Person.objects.filter(pk=student.pk).update(email=address)
+        Mail.objects.create(person=student, campaign=campaign, kind="invitation", state="sent")
+    import_module("docimo.web.mail.migrations.0003_earlier_mail").convert(apps, None)
+    found = Mail.objects.order_by("pk").values_list("address", "state", "person__links_used")
+    assert [*found] == [*zip(stored, ["failed"] * 2 + ["sent"] * 2, [1, 1, 0, 0], strict=True)]
+
+
+def test_the_senders_address_is_checked_too():
+    with pytest.raises(InputError, match="DOCIMO_MAIL_FROM"):
+        read_config({"DOCIMO_MAIL_FROM": "Büro <qualität@uni.example>"})
