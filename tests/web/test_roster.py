@@ -5,8 +5,10 @@ import xlsxwriter
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from docimo.web.accounts.models import Person
+from docimo.web.audit.models import Action, record
 from docimo.web.campaigns.models import Evaluation
 from docimo.web.catalogue.models import Course, Enrolment, Run, Teaching, Term
+from docimo.web.catalogue.roster import importing
 from docimo.web.uploads.models import Upload
 from service import field, roster
 from world import words
@@ -53,6 +55,26 @@ def test_an_untidy_file_is_normalised_merged_and_safe_to_repeat(office):
     students = Person.objects.exclude(enrolments=None).values_list("number", "language")
     assert sorted(students) == [("007", "it"), ("008", "de")]
     assert [run.enrolled for run in Run.objects.all()] == [1, 1]
+
+
+@pytest.mark.parametrize("audited", [True, False])
+def test_a_change_between_the_plan_and_the_lock_is_taken_into_account(office, monkeypatch, audited):
+    imported(office, roster(1))
+    plan_for, plans = importing.plan_for, []
+
+    def overtaken(*arguments):
+        plans.append(plan_for(*arguments))
+        if len(plans) == 1 and audited:
+            Enrolment.objects.all().delete()
+            record("someone", Action.ROLE, "Took a student off a course.")
+        elif len(plans) == 1:
+            Person.objects.create(email="s1@uni.example")
+        return plans[-1]
+
+    monkeypatch.setattr(importing, "plan_for", overtaken)
+    imported(office, roster(2))
+    assert [email for *_, email in enrolments()] == ["s0@uni.example", "s1@uni.example"]
+    assert Person.objects.get(number="N1").email == "s1@uni.example"
 
 
 def test_separate_files_join_by_student_number(office):

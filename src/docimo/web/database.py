@@ -59,6 +59,20 @@ def snapshot() -> Iterator[None]:
 
 
 @contextmanager
+def large_cache() -> Iterator[None]:
+    """For a large write on SQLite, which would otherwise write the same pages out many times."""
+    if not is_sqlite():
+        yield
+        return
+    ((usual,),) = execute("PRAGMA cache_size")
+    execute("PRAGMA cache_size = -200000")  # A negative size is in kibibytes.
+    try:
+        yield
+    finally:
+        execute(f"PRAGMA cache_size = {usual}")
+
+
+@contextmanager
 def reporting(outcome: str) -> Iterator[None]:
     """For commands. Only a fault's first line is shown, because later ones can quote a row."""
     try:

@@ -2,15 +2,12 @@
 
 from typing import Any
 
-from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from docimo.domain.errors import InputError
 from docimo.web.access import Request
 from docimo.web.accounts.models import Person
-from docimo.web.audit.models import Action, record
-from docimo.web.campaigns.coverage import follow_roster
 from docimo.web.catalogue.roster.form import RosterForm
 from docimo.web.pages import done, page, posted
 from docimo.web.uploads.columns import ReadingForm
@@ -39,9 +36,9 @@ def preview(request: Request, pk: int) -> HttpResponse:
 
 def _examine(request: Request, file: Upload, context: dict[str, Any]) -> str:
     """Fill the context as far as the file allows. If it was imported, say what changed."""
+    from docimo.web.catalogue.roster.importing import import_roster
     from docimo.web.catalogue.roster.plan import plan_for
     from docimo.web.catalogue.roster.reading import read_roster
-    from docimo.web.catalogue.roster.saving import save
     from docimo.web.uploads.sample import first_rows
 
     with opened(file, **context["reading_form"].settings()) as reading:
@@ -60,20 +57,4 @@ def _examine(request: Request, file: Upload, context: dict[str, Any]) -> str:
     if request.POST.get("import") != context["previewed"]:
         context["plan"] = plan_for(roster, choice["replace"])
         return ""
-    with transaction.atomic():
-        plan = plan_for(roster, choice["replace"])
-        changes = [
-            f"{kind.lower()}: {', '.join(parts)}"
-            for kind, (new, changed, _, removed) in plan.counts().items()
-            if (parts := _said(new=new, changed=changed, removed=removed))
-        ]
-        summary = f"Imported {file.name} ({'; '.join(changes) or 'nothing changed'})."
-        save(plan)
-        follow_roster()
-        record(request.person, Action.IMPORT, summary)
-        file.delete()
-    return summary
-
-
-def _said(**counts: int) -> list[str]:
-    return [f"{count:,} {what}" for what, count in counts.items() if count]
+    return import_roster(roster, choice["replace"], file, request.person)
