@@ -2,6 +2,11 @@
 
 import json
 import re
+import sqlite3
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+import psycopg
 
 from service import roster
 from tools import eventually
@@ -51,3 +56,36 @@ def gate_of(service):
     exams = service.visitor()
     exams.headers["Authorization"] = f"Bearer {re.search(r'docimo_[-A-Za-z0-9_]{40,}', page)[0]}"
     return lambda number: exams.get("/api/v1/gate", params={"student": number, "course": "LAW1"})
+
+
+def spawned_by(pid):
+    """The processes that this one has started to do its work. Only Linux lists them so."""
+    found = []
+    for file in Path(f"/proc/{pid}/task").glob("*/children"):
+        with suppress(OSError):  # A thread or a process has just ended.
+            for child in file.read_text().split():
+                if "spawn_main" in Path(f"/proc/{child}/cmdline").read_text():
+                    found.append(int(child))
+    return found
+
+
+def file_children(service):
+    """The processes in which the workers read and make files."""
+    return [child for worker in spawned_by(service.process.pid) for child in spawned_by(worker)]
+
+
+def peak_megabytes(pid):
+    return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1000
+
+
+@contextmanager
+def audit_log_locked(service):
+    """Every download ends by writing to that log, and so waits. On SQLite, all writers wait."""
+    if url := service.settings["DATABASE_URL"]:
+        opened, statement = psycopg.connect(url), "LOCK TABLE audit_entry"
+    else:
+        opened = sqlite3.connect(service.data / "docimo.sqlite3", timeout=45)
+        statement = "BEGIN IMMEDIATE"
+    with closing(opened):
+        opened.execute(statement)
+        yield

@@ -19,6 +19,7 @@ from docimo.web.accounts.addresses import address_fault
 DATABASE_FILE, SECRET_FILE, MAIL_FOLDER = "docimo.sqlite3", "secret", "mail"
 BACKUP_KEY = "DOCIMO_BACKUP_KEY"
 NAMES = {
+    "DOCIMO_FILE_MEMORY_GB",
     *("DOCIMO_URL", "DOCIMO_TITLE", "DOCIMO_DATA", "DOCIMO_DATABASE_URL", "DOCIMO_SECRET_KEY"),
     *("DOCIMO_SMTP_URL", "DOCIMO_MAIL_FROM", "DOCIMO_RETENTION_DAYS", BACKUP_KEY),
     *("DOCIMO_MAIL_PER_MINUTE", "DOCIMO_MAIL_PER_DAY"),
@@ -49,6 +50,8 @@ class Config:
     """Like `mail_per_minute`, 0 for no limit, and None if the limit is not known."""
     retention: timedelta | None
     """How long personal records outlast their campaign. None keeps them for good."""
+    file_memory: int
+    """The most bytes that a process may take to read an upload or make a download."""
     demo_key: str
     """Set only while `serve --demo` runs."""
 
@@ -86,6 +89,7 @@ def read_config(environment: Mapping[str, str] = os.environ) -> Config:
         mail_per_minute=mail_limit("MAIL_PER_MINUTE"),
         mail_per_day=mail_limit("MAIL_PER_DAY"),
         retention=_retention(setting("RETENTION_DAYS")),
+        file_memory=_file_memory(setting("FILE_MEMORY_GB", "5")),
         demo_key=setting("DEMO_KEY"),
     )
 
@@ -133,6 +137,12 @@ def _retention(days: str) -> timedelta | None:
     if days and not (days.isdecimal() and len(days) < 9 and 1 <= int(days) <= _MOST_DAYS):
         raise InputError(f"DOCIMO_RETENTION_DAYS must be a whole number from 1 to {_MOST_DAYS}.")
     return timedelta(days=int(days)) if days else None
+
+
+def _file_memory(gigabytes: str) -> int:
+    if not re.fullmatch(r"[1-9]\d{0,2}", gigabytes):
+        raise InputError("DOCIMO_FILE_MEMORY_GB must be a whole number from 1 to 999.")
+    return int(gigabytes) * 10**9
 
 
 def _sqlite(data: Path) -> dict[str, Any]:

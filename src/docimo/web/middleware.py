@@ -13,8 +13,12 @@ from docimo.domain.errors import DocimoError
 from docimo.web import refusals
 from docimo.web.access import MEGABYTE, Access, anyone
 from docimo.web.accounts.sessions import person_of
+from docimo.web.heavy.children import cut_off
+from docimo.web.heavy.routes import is_heavy
+from docimo.web.logs import LOG
 from docimo.web.phrases import remember_language
 from docimo.web.refusals import Refusal
+from docimo.web.uploads.files import MAX_UPLOAD
 
 # Answer bars take their widths from style attributes.
 _POLICY = (
@@ -22,6 +26,9 @@ _POLICY = (
     "img-src 'self' data:; connect-src 'self'; form-action 'self'; frame-ancestors 'none'; "
     "base-uri 'none'"
 )
+
+# Keys of the WSGI environment, which the guard shares with `lanes`. No header can set them.
+IN_WORKER, IS_HEAVY, REFUSAL = "docimo.in_worker", "docimo.is_heavy", "docimo.refusal"
 
 
 class Guard:
@@ -38,6 +45,8 @@ class Guard:
     def process_view(self, request: HttpRequest, view: Any, *_: Any) -> HttpResponse | None:
         if request.resolver_match and request.resolver_match.namespace == "api":
             return None  # It asks for a key.
+        if REFUSAL in request.META:
+            return refusals.page(request, request.META[REFUSAL])
         try:
             return _admit(request, getattr(view, "access", None))
         except (Refusal, DatabaseFault) as error:
@@ -50,6 +59,9 @@ class Guard:
             return refusals.page(request, Refusal("not_done", 400, reason=str(error)))
         if isinstance(error, DatabaseFault):
             return refusals.database_fault(request, error)
+        if isinstance(error, MemoryError) and IN_WORKER not in request.META:
+            LOG.error("The work on a file ran out of memory", exc_info=error)
+            return refusals.page(request, cut_off())
         return None
 
 
@@ -65,4 +77,7 @@ def _admit(request: HttpRequest, access: Access | None) -> HttpResponse | None:
             raise Refusal("forbidden")
     if int(request.META.get("CONTENT_LENGTH") or 0) > access.max_bytes:
         raise Refusal("too_large", 413, megabytes=access.max_bytes // MEGABYTE)
+    if IN_WORKER in request.META and is_heavy(request, access.max_bytes >= MAX_UPLOAD):
+        request.META[IS_HEAVY] = True
+        return HttpResponse()  # The child's reply takes its place.
     return None

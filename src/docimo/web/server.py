@@ -18,8 +18,9 @@ from docimo.web.campus.config import read_campus
 from docimo.web.config import MAIL_FOLDER, is_loopback, read_config
 from docimo.web.database import use_pool
 from docimo.web.demo.guard import check_database, check_folder
-from docimo.web.lanes import WAITING_THREADS
 
+_WAITING_THREADS = 512
+"""In each worker. They only wait, for one of its `lanes` or for a child process."""
 _CHORE_CONNECTIONS = 4
 
 
@@ -48,7 +49,7 @@ def serve(data: Path, host: str, port: int, workers: int | None, demo: bool) -> 
         http=HTTPModes.http1,
         websockets=False,
         workers=workers or min(os.cpu_count() or 1, 4),
-        blocking_threads=WAITING_THREADS,
+        blocking_threads=_WAITING_THREADS,
         # A whole lecture hall may send at once; its requests wait and are not turned away.
         backlog=4096,
         backpressure=4096,

@@ -1,0 +1,1 @@
+"""Requests that read or make a file. A child process answers them, and not the worker."""
