@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import signal
 import socket
 import ssl
 import subprocess
@@ -33,7 +34,9 @@ class Proxy:
 
     def before(self, *servers):
         """Only addresses and folders differ from the page."""
-        site = textwrap.dedent(re.search(r"```nginx\n(.*?)```", _PAGE.read_text(), re.S)[1])
+        site, main = map(
+            textwrap.dedent, re.findall(r"```nginx\n(.*?)```", _PAGE.read_text(), re.S)
+        )
         for documented, here in {
             "server 127.0.0.1:8000;": "".join(f"server 127.0.0.1:{s.port};" for s in servers),
             "listen 80": f"listen 127.0.0.1:{self.plain_port}",
@@ -44,8 +47,9 @@ class Proxy:
             assert documented in site
             site = site.replace(documented, str(here))
         paths = "".join(f"{kind}_temp_path {self.folder}/{kind};" for kind in _TEMPORARY)
+        user = "user root;" if os.getuid() == 0 else ""  # Its worker must reach this folder.
         (self.folder / "nginx.conf").write_text(
-            f"daemon off; master_process off; pid {self.folder}/pid; events {{}}"
+            f"daemon off; {user} pid {self.folder}/pid;\n{main}"
             f"http {{ access_log {self.folder}/other.log; {paths}\n{site} }}"
         )
         for server in servers:
@@ -54,13 +58,13 @@ class Proxy:
 
     def __enter__(self):
         files = ["-c", self.folder / "nginx.conf", "-e", self.folder / "main.log"]
-        self.process = subprocess.Popen([self.nginx, "-p", self.folder, *files])
+        self.process = subprocess.Popen([self.nginx, "-p", self.folder, *files], process_group=0)
         eventually(lambda: self.process.poll() is not None or self._listens())
         assert self.process.poll() is None, self.logs
         return self
 
     def __exit__(self, *_):
-        self.process.kill()
+        os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
 
     def _listens(self):
