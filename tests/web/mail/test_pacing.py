@@ -13,7 +13,7 @@ from docimo.web.mail.queueing import queue_due_mail
 from docimo.web.mail.sending import send_some
 from docimo.web.mail.tidying import tidy_outbox
 from postbox import Postbox
-from service import Service, roster
+from service import Service, field, roster
 from tools import eventually
 from world import person, words
 
@@ -145,3 +145,24 @@ def test_a_slow_acceptance_holds_up_no_link_and_survives_a_stop(tmp_path):
         service.stop()
         assert service.sql(states) == [("sent",), ("sent",)]
         assert postbox.recipients == ["s0@uni.example", "office@uni.example"]
+
+
+@pytest.mark.postgresql
+def test_servers_share_the_back_off_and_the_rate(tmp_path):
+    with (
+        Postbox() as postbox,
+        Service(tmp_path / "first", MAIL_PER_MINUTE="300", **postbox.settings) as first,
+        Service(tmp_path / "second", **first.settings),
+    ):
+        postbox.script["AUTH"] = "535 5.7.8 Wrong password"
+        office = first.first_office()
+        office.import_roster(roster(20))
+        office.open_campaign(invites="on")
+        eventually(lambda: first.sql("SELECT 1 FROM mail_mailserver WHERE failures >= 3"))
+        assert postbox.connections == 3
+        postbox.script.clear()
+        office.submit("/mail/", seen=field(office.get("/mail/").text, "seen"))
+        eventually(lambda: first.sql("SELECT DISTINCT state FROM mail_mail") == [("sent",)])
+        times = [time for (time,) in first.sql("SELECT tried FROM mail_mail ORDER BY tried")]
+    assert len(postbox.recipients) == len(set(postbox.recipients)) == 20
+    assert min((b - a).total_seconds() for a, b in pairwise(times)) >= 0.2
