@@ -19,7 +19,7 @@ WORK_SECONDS = 240
 _CHUNK_BYTES = 2**18
 
 _BUSY = "The server is busy with other files. Nothing was saved. Try again in a minute."
-_AFTERWARDS = "An import is saved whole or not at all. Try again, with a smaller file if you can."
+_AFTERWARDS = "Try again. If it fails again, tell whoever runs the service."
 _TOO_SLOW = f"The work on this file took too long, and was stopped. {_AFTERWARDS}"
 _CUT_OFF = f"The work on this file was cut off, perhaps for lack of memory. {_AFTERWARDS}"
 
