@@ -8,6 +8,7 @@ from django.db.models import Count
 from django.test.utils import CaptureQueriesContext
 
 from docimo.web.accounts.models import Person
+from docimo.web.campaigns.finishers import unpacked
 from docimo.web.campaigns.models import Evaluation, is_open
 from docimo.web.gate.keys import issue
 from docimo.web.gate.models import Key
@@ -27,7 +28,7 @@ def addresses():
     office, head = Person.objects.get(is_office=True), card.department.heads.first()
     teacher, run = card.teacher, evaluation.run
     form = Evaluation.objects.filter(is_open("campaign__"), run__course=run.course).first()
-    student = form.run.enrolments.exclude(person__in=form.finished).first().person
+    student = form.run.enrolments.exclude(person__in=unpacked(form.finishers)).first().person
     for tab in ("priorities", "courses", "scorecard", "careers"):
         yield f"university, {tab}", office, f"/results/{campaign}/0/{tab}/"
         yield f"department, {tab}", head, f"/results/{campaign}/{card.department_id}/{tab}/"

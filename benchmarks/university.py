@@ -9,6 +9,8 @@ from django.utils import timezone
 from docimo.files.reading import Reading
 from docimo.web.accounts.models import Person
 from docimo.web.ballots.ballot import Cell
+from docimo.web.ballots.contents import Comments, Counts
+from docimo.web.ballots.room import room_for
 from docimo.web.campaigns.coverage import cover
 from docimo.web.campaigns.models import Campaign, Evaluation
 from docimo.web.catalogue.models import Course, Department, Teaching
@@ -81,9 +83,15 @@ def fill_boxes(campaign, random):
                             drawn = random.multinomial(people, shares).tolist()
                             counts[str(Cell(teacher, track, item.key))] = [*drawn, 0]
         written = random.choice(COMMENTS, turnout // 4, p=[0.6, 0.38, 0.02]).tolist()
-        comments = {"0||suggestion": sorted(written)}
-        box = {"turnout": turnout, "counts": counts, "comments": comments}
-        Evaluation.objects.filter(pk=evaluation.pk).update(**box)
+        comments = Comments(turnout, {"0||suggestion": sorted(written)})
+        teachers = staff[evaluation.run_id]
+        room = room_for(definition, len(teachers))
+        Evaluation.objects.filter(pk=evaluation.pk).update(
+            turnout=turnout,
+            teachers=teachers,
+            sealed_counts=Counts(0, counts).sealed(room.counts),
+            sealed_comments=comments.sealed(room.comments),
+        )
 
 
 def name_heads():

@@ -8,11 +8,14 @@ from pathlib import Path
 
 import pytest
 from django.db import connection
+from django.db.models.signals import post_migrate
+from django.dispatch import receiver
 from hypothesis import settings
 
 import docimo
 from docimo.cli import main
 from docimo.web.processes import set_up_django
+from docimo.web.sealing.keys import data_key, wrap
 from service import SECRET, drop_databases
 from tools import check_page, needs
 
@@ -30,6 +33,14 @@ os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"  # Playwright leaves an event l
 set_up_django()
 if connection.vendor == "postgresql":  # Several runs can share a server.
     connection.settings_dict["TEST"]["NAME"] = f"test_docimo_{secrets.token_hex(6)}"
+
+
+@receiver(post_migrate)
+def keep_the_data_key(sender, **_):
+    """A test with real transactions ends by emptying every table, the key's too."""
+    if sender.label == "sealing":
+        wrapped = wrap(data_key(), SECRET.strip())
+        sender.get_model("DataKey").objects.get_or_create(defaults={"wrapped": wrapped})
 
 
 def pytest_runtest_setup(item):

@@ -25,12 +25,17 @@ def send(student, ballot):
 
 
 def who_finished(service):
-    """Asserts that the box holds exactly those students' answers."""
-    ((turnout, finished, counts),) = service.boxes()
-    ((comments,),) = service.sql("SELECT CAST(comments AS text) FROM campaigns_evaluation")
+    """Asserts that the box and its release hold exactly those students' answers."""
+    from stored import boxes_of
+
+    (box,) = boxes_of(service)
+    turnout, finished, counts = box["turnout"], box["finished"], box["counts"]
+    for (released,) in service.sql("SELECT CAST(counts AS text) FROM results_snapshot"):
+        assert not counts
+        counts = json.loads(released)
     assert turnout == len(set(finished)) == len(finished)
     assert counts.get("0||aims", [0] * 6) == [sum(pk % 5 == k for pk in finished) for k in range(6)]
-    assert json.loads(comments).get("0||keep", []) == sorted(f"Remark {pk}" for pk in finished)
+    assert box["comments"].get("0||keep", []) == sorted(f"Remark {pk}" for pk in finished)
     return finished
 
 

@@ -41,7 +41,7 @@ def vote(evaluation, times, place=0, track="attending", comment="", **places):
         fields |= {"q0-suggestion": comment.format(number), "q0-absence": place, "track": track}
         posted = {name: [str(value)] for name, value in fields.items() if value is not None}
         form = BallotForm(evaluation.campaign.definition, list(staff.items()), posted)
-        assert cast(evaluation.pk, enrolment.person_id, form.ballot())
+        assert cast(evaluation, enrolment.person_id, form.ballot())
 
 
 def close(campaign):

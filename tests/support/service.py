@@ -3,7 +3,6 @@
 import email
 import email.policy
 import html
-import json
 import os
 import re
 import secrets
@@ -134,9 +133,9 @@ class Service:
 
     def boxes(self):
         """Each evaluation's turnout, the people who finished, and its counts."""
-        columns = "turnout, CAST(finished AS text), CAST(counts AS text)"
-        rows = self.sql(f"SELECT {columns} FROM campaigns_evaluation ORDER BY id")
-        return [(turnout, json.loads(who), json.loads(counts)) for turnout, who, counts in rows]
+        from stored import boxes_of
+
+        return [(box["turnout"], box["finished"], box["counts"]) for box in boxes_of(self)]
 
     def mail(self):
         """What has reached the mail folder, oldest first."""
@@ -191,6 +190,7 @@ class Visitor(httpx.Client):
             **{"name": "Feedback", "term": 1, "questionnaire": made.url.path.split("/")[2]},
             **{"time_zone": "Europe/Rome", "opens": "2090-01-01T08:00", "gated": "on"},
             **{"closes": "2090-02-01T08:00", "min_answers": 5, "remind_every": 0},
+            "asks_small_classes": "on",
         }
         path = self.submit("/campaigns/new/", **fields | settings).url.path
         self.submit(f"{path}act/", action="open")

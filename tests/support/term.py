@@ -10,6 +10,7 @@ from urllib.parse import parse_qsl, urlsplit
 import httpx
 from playwright.sync_api import expect
 
+from stored import boxes_of
 from tools import check_page, eventually
 
 ROSTER = """Enrolments
@@ -95,6 +96,7 @@ def open_a_campaign(service, office, exams):
     follow(office, "Set up the campaign")
     office.get_by_label("Questionnaire").select_option(label="Ours")
     office.get_by_label("Time zone").select_option("Europe/Rome")
+    office.get_by_label("Also ask classes").check()
     press(office, "Save")
     press(office, "Open now")
 
@@ -157,8 +159,9 @@ def run_a_term(service, chromium, sign_in=sign_in_by_mail):
         expect(office.locator("[aria-current=step]")).to_have_text("closed")
 
     ((teacher,),) = service.sql("SELECT id FROM accounts_person WHERE name = 'Teacher B'")
-    ((turnout, _, counts),) = service.boxes()
-    assert (turnout, service.sql("SELECT declined FROM campaigns_evaluation")) == (3, [(1,)])
+    (box,) = boxes_of(service)
+    counts = box["counts"]
+    assert (box["turnout"], box["declined"]) == (3, 1)
     assert counts == {
         "0|absent|absence": [1, 0, 0, 0, 0, 1],
         "0|absent|material": [0, 0, 0, 1, 0],

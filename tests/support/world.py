@@ -9,12 +9,15 @@ from django.utils import timezone
 
 from docimo.web.accounts.models import Person
 from docimo.web.campaigns.coverage import cover
-from docimo.web.campaigns.models import Campaign, Evaluation
+from docimo.web.campaigns.models import Campaign
 from docimo.web.catalogue.models import Course, Department, Run, course_key
 from docimo.web.catalogue.terms import add_terms
+from docimo.web.database import execute
 from docimo.web.questionnaires.definition import template
 from docimo.web.questionnaires.models import Questionnaire
+from docimo.web.sealing.keys import data_key
 from service import field
+from stored import boxes_in
 
 
 def person(name, **fields):
@@ -42,6 +45,7 @@ def make_campaign(term, definition="general", **fields):
     usual = {
         **{"name": f"Feedback {term}", "content": content, "invites": False, "remind_every": 0},
         **{"opens": now - timedelta(days=1), "closes": now + timedelta(days=1)},
+        "asks_small_classes": True,
         "questionnaire": Questionnaire.objects.create(name=name, content=content),
     }
     campaign = Campaign.objects.create(term=term, **usual | fields)
@@ -68,8 +72,8 @@ def answer(who, evaluation, fields):
 
 
 def box(evaluation):
-    fields = ("turnout", "declined", "finished", "counts", "comments")
-    return Evaluation.objects.values(*fields).get(pk=evaluation.pk)
+    """What has not left it."""
+    return boxes_in(execute, data_key())[evaluation.pk]
 
 
 def words(response):

@@ -46,7 +46,7 @@ def table(o):
     for arguments, names in (
         ((), "audit campaigns campaign-new departments evidence gate gate-export key-new mail"),
         ((), "panels panel-new people person-new questionnaires roster runs run-new terms"),
-        ((campaign,), "campaign campaign-act campaign-edit campaign-preview"),
+        ((campaign,), "campaign campaign-act campaign-edit campaign-finalise campaign-preview"),
         ((campaign,), "comments comments-start publish release"),
         ((form,), "questionnaire questionnaire-edit questionnaire-preview"),
         ((panel,), "panel panel-act panel-copy panel-edit panel-experts panel-grades"),

@@ -1,5 +1,4 @@
 import itertools
-import json
 from datetime import timedelta
 
 import pytest
@@ -9,10 +8,12 @@ from django.utils import timezone
 
 from docimo.web.ballots import views
 from docimo.web.ballots.ballot import Ballot, Cell
-from docimo.web.ballots.box import add
+from docimo.web.ballots.contents import Comments, Counts
+from docimo.web.campaigns.finishers import with_person
 from docimo.web.campaigns.models import Campaign
 from docimo.web.phrases import phrases_in
 from docimo.web.questionnaires.definition import template
+from docimo.web.sealing.seals import encoded
 from service import field
 from world import answer, box, client_of, make_campaign, make_run, person, words
 
@@ -170,10 +171,12 @@ def test_a_box_is_the_same_in_any_order_of_arrival():
     }
     stored = set()
     for order in itertools.permutations(ballots):
-        filled = {"turnout": 0, "declined": 0, "finished": [], "counts": {}, "comments": {}}
+        finishers, counts, comments = b"", Counts(), Comments()
         for student in order:
-            add(filled, student, ballots[student])
-        stored.add(json.dumps(filled))
+            finishers = with_person(finishers, student)
+            counts.add(ballots[student])
+            comments.add(ballots[student])
+        stored.add((finishers, encoded(vars(counts)), encoded(vars(comments))))
     assert len(stored) == 1
 
 

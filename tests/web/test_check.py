@@ -10,7 +10,7 @@ import pytest
 from docimo.domain.errors import InputError
 from docimo.web.config import NAMES, read_config
 from postbox import Postbox
-from service import Service, administer
+from service import SECRET, Service, administer
 from tools import free_port
 
 PAGE = (Path(__file__).parents[2] / "docs" / "deploying.md").read_text("utf-8")
@@ -28,6 +28,7 @@ def test_a_sound_deployment_passes_and_nothing_is_touched(tmp_path):
     assert (local.returncode, said(local, "problem")) == (0, "")
     with Postbox() as postbox:
         settings = {"URL": "https://feedback.example.edu", "RETENTION_DAYS": "730"}
+        settings["SECRET_KEY"] = SECRET
         done = service.on_data("check", **settings, **postbox.settings)
     assert (done.returncode, said(done, "warning")) == (0, "")
     assert "deployment check passes" in said(done, "ok") and "mail server" in said(done, "ok")

@@ -106,13 +106,13 @@ def test_no_output_of_two_releases_depends_on_a_last_few_answers():
         vote(boxes["LAW2"], 5, 2, "absent")
         look()
         assert card(boxes["LAW2"])["parts_shown"]
-        vote(boxes["LAW1"], 4, hidden, comment=f"Late {hidden}")
+        vote(boxes["LAW1"], 9, hidden, comment=f"Late {hidden}")
         # Enough new answers in all, but only one from the other track.
-        vote(boxes["LAW2"], 4, 1)
+        vote(boxes["LAW2"], 8, 1)
         vote(boxes["LAW2"], 1, hidden, "absent", clear=None, punctual=None)
         vote(boxes["LAW2"], 1, 3 - hidden, clear=None, punctual=None)
         look()
-        assert [card(boxes[code])["n"] for code in ("LAW1", "LAW2")] == [8, 16]
+        assert [card(boxes[code])["n"] for code in ("LAW1", "LAW2")] == [8, 20]
         assert Comment.objects.count() == 8
 
     assert differences(history, ("office", "carla")) == set()
@@ -140,7 +140,7 @@ def test_a_teacher_cannot_work_out_a_co_teachers_block():
 
 def test_held_back_answers_are_released_once_there_are_enough():
     campaign, boxes = faculty()
-    for new, released in ((5, 5), (3, 5), (2, 10)):
+    for new, released in ((5, 5), (9, 5), (1, 15)):
         reopen(campaign)
         vote(boxes["LAW2"], new)
         publish(campaign)

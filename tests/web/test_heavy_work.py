@@ -15,6 +15,7 @@ from django.urls import get_resolver
 from docimo.web.heavy import children
 from docimo.web.heavy.routes import ROUTES
 from docimo.web.refusals import Refusal
+from docimo.web.sealing.seals import seal
 from load import (
     audit_log_locked,
     file_children,
@@ -26,6 +27,7 @@ from load import (
     spawned_by,
 )
 from service import Service, field
+from stored import key_of
 from tools import eventually
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it reads Linux's /proc")
@@ -45,11 +47,12 @@ def with_results(service):
 def add_long_comments(service, count):
     words = ["lecture", "was", "clear", "and", "the", "exercises", "helped", "little", "very"]
     chance = random.Random(1)
-    rows = ",".join(
-        f"(1, 1, 0, 'keep', '{' '.join(chance.choices(words, k=400))[:2_000]}', '', 'show', true)"
-        for _ in range(count)
-    )
-    columns = "evaluation_id, campaign_id, about, question, text, flag, verdict, released"
+    key = key_of(service)
+    blob = "'\\x{}'" if service.settings["DATABASE_URL"] else "x'{}'"
+    texts = (" ".join(chance.choices(words, k=400))[:2_000] for _ in range(count))
+    values = (blob.format(seal(text, 256, key).hex()) for text in texts)
+    rows = ",".join(f"(1, 1, 0, 'keep', {sealed}, '', 'show', true)" for sealed in values)
+    columns = "evaluation_id, campaign_id, about, question, sealed, flag, verdict, released"
     service.sql(f"INSERT INTO moderation_comment ({columns}) VALUES {rows}")
 
 

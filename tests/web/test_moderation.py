@@ -40,7 +40,7 @@ def test_each_verdict_reaches_its_readers(office):
     vote(law, 4, comment="Remark {}.")
     vote(law, 1, comment="Zed is at zed@uni.example.")
     review(campaign, verdict="")
-    path, keys = f"/campaigns/{campaign.pk}/comments/", Comment.objects.order_by("text")
+    path, keys = f"/campaigns/{campaign.pk}/comments/", list(Comment.objects.order_by("pk"))
     listed = words(office.get(path))
     assert listed.index("Zed is") < listed.index("Remark 0")
     first, second, third, _, last = (comment.pk for comment in keys)
@@ -73,7 +73,7 @@ def test_a_comment_about_a_teacher_is_kept_from_the_co_teacher(office):
     campaign = make_campaign(make_run(teachers=("anna", "bruno")).term, definition)
     evaluation, cell = campaign.evaluations.get(), Cell(person("bruno").pk, "", "note")
     for number in range(5):
-        cast(evaluation.pk, person(f"s{number}").pk, Ballot(comments={cell: "He mumbles"}))
+        cast(evaluation, person(f"s{number}").pk, Ballot(comments={cell: "He mumbles"}))
     review(campaign)
     publish(campaign)
     pages = [client_of(name).get(f"/teaching/{evaluation.pk}.html") for name in ("anna", "bruno")]
@@ -85,12 +85,34 @@ def test_a_comment_about_a_teacher_is_kept_from_the_co_teacher(office):
 
 def test_a_second_round_takes_only_what_is_new_even_if_it_repeats():
     campaign, boxes = faculty()
-    for taken in (5, 10):
+    for new, taken in ((5, 5), (9, 5), (1, 15)):
         reopen(campaign)
-        vote(boxes["LAW2"], 5, comment="Nothing")
+        vote(boxes["LAW2"], new, comment="Nothing")
         review(campaign)
         review(campaign)
         assert Comment.objects.count() == taken
+
+
+def test_comments_are_taken_for_review_at_most_three_times():
+    campaign = make_campaign(make_run(students=35).term, "two-track")
+    for new, taken in ((5, 5), (10, 15), (10, 25), (10, 25)):
+        reopen(campaign)
+        vote(campaign.evaluations.get(), new, comment="Remark {}")
+        review(campaign)
+        assert Comment.objects.count() == taken
+
+
+def test_the_review_is_searched_by_course_and_by_words(office):
+    campaign, boxes = faculty()
+    vote(boxes["LAW2"], 5, comment="Über {}")
+    vote(boxes["ART1"], 5, comment="Paint {}")
+    review(campaign, verdict="")
+
+    def found(search):
+        page = office.get(f"/campaigns/{campaign.pk}/comments/", {"q": search}).text
+        return page.count("Über "), page.count("Paint ")
+
+    assert [found(search) for search in ("über 3", "art1", "absent")] == [(1, 0), (0, 5), (0, 0)]
 
 
 @pytest.mark.parametrize("fields", [{"#1": "praise"}, {"#x": "show"}, {"#" + "9" * 30: "show"}])

@@ -161,7 +161,7 @@ def test_released_results_are_frozen(office):
     paths = (f"/results/courses/{boxes['LAW2'].pk}.html", f"/campaigns/{campaign.pk}/release/1.zip")
     before = [readable(office.get(path)) for path in paths]
     reopen(campaign)
-    vote(boxes["LAW2"], 6, 3)
+    vote(boxes["LAW2"], 10, 3)
     Run.objects.update(enrolled=500)
     assert [readable(office.get(path)) for path in paths] == before
     publish(campaign)

@@ -17,6 +17,7 @@ from docimo.web.retention.accounts import INCIDENTAL
 from docimo.web.retention.chore import apply_retention
 from docimo.web.retention.models import Unused
 from load import prepared, send
+from released import card, publish
 from service import Service
 from tools import eventually
 from world import answer, box, make_campaign, make_run, person
@@ -46,8 +47,10 @@ def a_year_passes():
     apply_retention()
 
 
-def test_who_took_part_goes_and_the_answers_stay(past, office):
-    before = box(past)
+def test_who_took_part_goes_and_the_results_stay(past, office):
+    publish(past.campaign)
+    Entry.objects.all().delete()
+    before = card(past)
     Exemption.objects.create(person=person("s0"), reason="Ill")
     Connection.objects.create(digest="d", person=person("s1"))
     record("office", Action.EXEMPTION, "Exempted s0: Ill")
@@ -57,14 +60,26 @@ def test_who_took_part_goes_and_the_answers_stay(past, office):
     apply_retention()
     apply_retention()
 
-    assert box(past) == before | {"finished": []}
+    assert card(past) == before
+    assert (box(past)["finished"], box(past)["comments"]) == ([], {})
     assert names() == {"anna", "office"}
     assert (list(Mail.objects.all()), Run.objects.get().enrolled) == ([recent], 6)
     assert not (Enrolment.objects.exists() or Exemption.objects.exists())
     assert [entry.actor for entry in Entry.objects.all()] == ["retention"] * 2
     assert "100%" in office.get(f"/campaigns/{past.campaign_id}/").text
     office.post(f"/campaigns/{past.campaign_id}/edit/", {"name": "N", "closes": "2090-01-01T08:00"})
-    assert Campaign.objects.get().state == "closed"
+    assert Campaign.objects.get().state == "finalised"
+
+
+def test_the_office_is_told_when_retention_will_finalise(past, office):
+    assert "finalised automatically after" in office.get(f"/campaigns/{past.campaign_id}/").text
+
+
+def test_answers_stay_where_an_earlier_version_only_forgot_who_took_part(past):
+    Campaign.objects.update(forgotten=True)
+    apply_retention()
+    publish(past.campaign)
+    assert card(past)["n"] == 6
 
 
 @pytest.mark.parametrize("retention", [None, YEAR + timedelta(hours=1)])

@@ -116,7 +116,7 @@ def test_https_is_enforced_and_no_log_holds_a_token_or_an_answer(site):
 
     # A fault in the middle of counting, and then a server that is gone.
     paper = field(student.get("/answer/1/").text, "paper")
-    service.sql("""UPDATE campaigns_evaluation SET finished = '"Remark"', comments = '[]'""")
+    service.sql("""UPDATE campaigns_evaluation SET teachers = '"Remark"'""")
     assert send(student, ballot | {"paper": paper}) == 500
     service.kill()
     assert student.get(link).status_code == send(student, ballot) == 502

@@ -1,7 +1,6 @@
 """Data from other versions. A later version is this one with two more migrations."""
 
 import json
-import re
 import shutil
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
@@ -14,7 +13,7 @@ import docimo
 from docimo.version import __version__
 from load import results_page, who_finished
 from rows import everything
-from service import Service
+from service import SECRET, Service
 from tools import free_port
 
 FORMATS = Path(__file__).parent / "formats"
@@ -126,9 +125,8 @@ def test_the_safety_copy_is_encrypted_and_takes_the_earlier_version_back(tmp_pat
         with service:
             assert term_of(service) == "Spring!"
     (copy,) = service.data.glob("before-upgrade-*")
-    passphrase = re.search(r"note it: (\S+)", service.output)[1]
     assert b"Spring" not in copy.read_bytes()
-    assert not any(passphrase.encode() in file.read_bytes() for file in service.data.iterdir())
-    earlier = Service(tmp_path / "earlier", DATABASE_URL="", BACKUP_KEY=passphrase)
+    assert "passphrase is the service's secret" in service.output and SECRET not in service.output
+    earlier = Service(tmp_path / "earlier", DATABASE_URL="", BACKUP_KEY=SECRET)
     earlier.on_data("restore", copy)
     assert term_of(earlier) == "Spring"

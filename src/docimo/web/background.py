@@ -17,7 +17,6 @@ from docimo.web.mail.sending import send_held_up_links, send_some
 from docimo.web.mail.tidying import tidy_outbox
 from docimo.web.processes import run_job
 from docimo.web.retention.chore import apply_retention
-from docimo.web.scrubbing import scrub
 from docimo.web.uploads.models import forget_old_uploads
 
 Chore = Callable[[], bool | None]
@@ -39,7 +38,6 @@ class Chores:
             queue_due_mail: 2,
             self._do_a_job: 0.5,
             tidy: 30,
-            scrub: 30,
             apply_retention: 6 * _HOURS,
         }
         self._threads = [

@@ -17,6 +17,8 @@ from docimo.web.campus import config as campus
 from docimo.web.config import BACKUP_KEY, DATABASE_FILE, NAMES, Config
 from docimo.web.database import execute, is_sqlite, reporting
 from docimo.web.mail.checking import check_mail
+from docimo.web.sealing.findings import on_sealing
+from docimo.web.sealing.secret import refuse_secret_in_folder
 
 _LOW_BYTES = 10**9
 _SHORT_PASSPHRASE = 16
@@ -49,7 +51,7 @@ def findings(data: Path) -> Iterator[Finding]:
     except DocimoError as error:
         yield Finding("problem", str(error))
         return
-    for part in (_folder, _deployment, _database, _mail, _keeping):
+    for part in (_folder, _secret, _deployment, _database, _mail, _keeping):
         try:
             yield from part(settings.CONFIG)
         except DocimoError as error:
@@ -71,9 +73,13 @@ def _folder(config: Config) -> Iterator[Finding]:
         yield Finding("warning", f"{config.data} has only {free // 10**6:,} MB free.")
 
 
-def _deployment(config: Config) -> Iterator[Finding]:
+def _secret(config: Config) -> Iterator[Finding]:
+    refuse_secret_in_folder(config)
     if not is_sqlite() and not os.environ.get("DOCIMO_SECRET_KEY", "").strip():
         yield Finding("warning", "DOCIMO_SECRET_KEY is not set. Several servers must share one.")
+
+
+def _deployment(config: Config) -> Iterator[Finding]:
     settings.SECRET_KEY = config.secret or secrets.token_urlsafe(50)  # As `serve` will make it.
     found = checks.run_checks(include_deployment_checks=True)
     if not config.https:
@@ -97,6 +103,7 @@ def _database(config: Config) -> Iterator[Finding]:
         yield Finding("ok", f"The {kind} database answers, and is {state if version else 'new'}.")
         if not is_sqlite():
             yield from _postgresql()
+        yield from (Finding(*said) for said in on_sealing(config, is_new=not version))
     if not is_sqlite() and (old := config.data / DATABASE_FILE).exists():
         yield Finding(
             "warning", f"{old} is a second readable copy. Destroy it once you have moved."

@@ -23,6 +23,7 @@ NAMES = {
     *("DOCIMO_URL", "DOCIMO_TITLE", "DOCIMO_DATA", "DOCIMO_DATABASE_URL", "DOCIMO_SECRET_KEY"),
     *("DOCIMO_SMTP_URL", "DOCIMO_MAIL_FROM", "DOCIMO_RETENTION_DAYS", BACKUP_KEY),
     *("DOCIMO_MAIL_PER_MINUTE", "DOCIMO_MAIL_PER_DAY"),
+    "DOCIMO_OLD_SECRET_KEY",
 }
 """What an operator can set, apart from campus sign-in."""
 _SECRET_LENGTH = 50
@@ -42,6 +43,8 @@ class Config:
     """Where users reach the service. Links in mail start with it."""
     title: str
     secret: str
+    old_secret: str
+    """The one before, given once so that the data key can be put under the new one."""
     database: dict[str, Any]
     smtp: dict[str, Any] | None
     sender: str
@@ -83,6 +86,7 @@ def read_config(environment: Mapping[str, str] = os.environ) -> Config:
         url=url,
         title=setting("TITLE", "docimo"),
         secret=_secret(setting("SECRET_KEY"), data / SECRET_FILE),
+        old_secret=setting("OLD_SECRET_KEY"),
         database=_postgresql(setting("DATABASE_URL")) if setting("DATABASE_URL") else _sqlite(data),
         smtp=mail_server,
         sender=sender,
@@ -146,8 +150,8 @@ def _file_memory(gigabytes: str) -> int:
 
 
 def _sqlite(data: Path) -> dict[str, Any]:
-    # FULL makes an acknowledged ballot survive a power cut. secure_delete wipes a box's earlier
-    # contents, which would show the last ballot by subtraction.
+    # FULL makes an acknowledged ballot survive a power cut. secure_delete overwrites what
+    # finalising and retention erase.
     pragmas = ("journal_mode=WAL", "synchronous=FULL", "secure_delete=ON")
     return {
         "ENGINE": "django.db.backends.sqlite3",

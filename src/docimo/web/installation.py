@@ -1,16 +1,19 @@
 """Getting the data folder and the database ready."""
 
 import os
-import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from django.conf import settings
-from django.db import connection
 
 from docimo.domain.errors import InputError
-from docimo.web.config import DATABASE_FILE, SECRET_FILE, read_config
+from docimo.web.config import DATABASE_FILE
 from docimo.web.database import is_sqlite, reporting
 from docimo.web.processes import set_up_django
+from docimo.web.sealing.keys import data_key, has_key
+from docimo.web.sealing.secret import make_secret, refuse_secret_in_folder
 
 
 def load(data: Path) -> None:
@@ -27,17 +30,37 @@ def lacks_database() -> bool:
 
 def open_data(data: Path) -> None:
     """Set Django up on a data folder, creating the folder and its secret if need be."""
-    config = read_config({**os.environ, "DOCIMO_DATA": str(data)})
-    os.umask(0o077)
-    try:
-        config.data.mkdir(parents=True, exist_ok=True)
-        if not config.secret:
-            (config.data / SECRET_FILE).write_text(secrets.token_urlsafe(50))
-    except OSError as error:
-        raise InputError(f"{data} cannot be used for the data: {error.strerror}.") from error
     load(data)
+    refuse_secret_in_folder(settings.CONFIG)
+    if lacks_database():
+        _make_folder()
     with reporting("The database cannot be opened"):
-        connection.ensure_connection()
+        if has_key():
+            data_key()  # It refuses a wrong secret, before anything is written.
+    _make_folder()
+    ensure_secret()
+
+
+def ensure_secret() -> None:
+    """Make a secret in the data folder, if none is set."""
+    if not settings.CONFIG.secret:
+        with _using_folder():
+            settings.SECRET_KEY = make_secret(settings.CONFIG)
+        settings.CONFIG = replace(settings.CONFIG, secret=settings.SECRET_KEY)
+
+
+def _make_folder() -> None:
+    with _using_folder():
+        settings.CONFIG.data.mkdir(parents=True, exist_ok=True)
+
+
+@contextmanager
+def _using_folder() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        data = settings.CONFIG.data
+        raise InputError(f"{data} cannot be used for the data: {error.strerror}.") from error
 
 
 def migrate() -> None:

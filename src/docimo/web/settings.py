@@ -13,7 +13,7 @@ CONFIG = read_config()
 APPS = (
     *("accounts", "audit", "jobs", "uploads", "catalogue", "questionnaires", "campaigns"),
     *("ballots", "gate", "mail", "moderation", "results", "evidence", "followup", "panels"),
-    *("campus", "retention"),
+    *("campus", "retention", "sealing"),
 )
 
 DEBUG = False

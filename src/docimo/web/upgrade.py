@@ -1,7 +1,6 @@
 """Bringing the database up to this version, wholly or not at all."""
 
 import os
-import secrets
 import sys
 
 from django.conf import settings
@@ -11,9 +10,20 @@ from docimo.web import schema
 from docimo.web.backup.taking import write_backup
 from docimo.web.config import BACKUP_KEY
 from docimo.web.database import is_sqlite, reporting
+from docimo.web.sealing import clearing, keys
 
 
 def upgrade() -> None:
+    _migrate()
+    with reporting("The secret could not be changed"):
+        if not keys.is_under_present_secret():
+            keys.rewrap()
+            print("The secret is changed. The old one is no longer needed.", file=sys.stderr)
+    with reporting("The database is up to date, but its files could not be cleared of old copies"):
+        clearing.clear_old_copies()
+
+
+def _migrate() -> None:
     with reporting("The database could not be upgraded, and is as it was"):
         if not _is_due():
             return
@@ -32,10 +42,9 @@ def _is_due() -> bool:
 
 
 def _save_a_copy() -> None:
-    """Always encrypted: a readable copy beside the database would show the next ballot."""
+    """It is always encrypted. No passphrase is printed, because a log could be copied with it."""
     file = settings.CONFIG.data / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S-%f}.backup"
     given = os.environ.get(BACKUP_KEY, "").strip()
-    passphrase = given or secrets.token_urlsafe(18)
-    write_backup(file, passphrase)
-    told = f"the one in {BACKUP_KEY}" if given else f"stored nowhere, so note it: {passphrase}"
-    print(f"Upgrading. The safety copy is {file}\nIts passphrase is {told}", file=sys.stderr)
+    write_backup(file, given or settings.CONFIG.secret)
+    told = f"the one in {BACKUP_KEY}" if given else "the service's secret"
+    print(f"Upgrading. The safety copy is {file}\nIts passphrase is {told}.", file=sys.stderr)

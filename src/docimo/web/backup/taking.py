@@ -15,6 +15,7 @@ from docimo.web.backup import tables
 from docimo.web.backup.envelope import seal
 from docimo.web.config import backup_passphrase
 from docimo.web.database import reporting, snapshot
+from docimo.web.sealing.keys import KEY_TABLE, data_key
 
 
 def back_up(file: Path, data: Path) -> None:
@@ -44,8 +45,13 @@ def write_backup(file: Path, passphrase: str) -> None:
 
 def _records(version: schema.Version) -> Iterator[tables.Record]:
     taken = timezone.now().isoformat(" ", "seconds")
-    yield {"docimo": __version__, "taken": taken, "migrations": sorted(version)}
-    for name, table in schema.tables_at(version).items():
+    about = {"docimo": __version__, "taken": taken, "migrations": sorted(version)}
+    known = schema.tables_at(version)
+    # The data key travels under the backup's passphrase, so that a restore needs no old secret.
+    if known.pop(KEY_TABLE, None):
+        about["data_key"] = data_key().hex()
+    yield about
+    for name, table in known.items():
         for record in tables.read(table):
             progress(f"Saving {name}")
             yield record

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 WHOLE_COURSE = 0
+MAX_COMMENT = 2_000
 
 
 class Cell(NamedTuple):
@@ -30,6 +31,8 @@ class Ballot:
     marks: dict[Cell, list[int]] = field(default_factory=dict)
     """What to add to each cell's counts."""
     comments: dict[Cell, str] = field(default_factory=dict)
+    teachers: tuple[int, ...] = ()
+    """Those whom the form showed, whether or not they were rated."""
 
     @property
     def is_empty(self) -> bool:

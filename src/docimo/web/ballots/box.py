@@ -1,37 +1,96 @@
-"""Counting a ballot."""
+"""Counting a ballot, and taking answers out again."""
 
-from bisect import insort
-from typing import Any
+import json
+from collections.abc import Mapping
+from datetime import UTC
+from typing import Literal
 
-from django.db import transaction
+from django.db import connection, transaction
+from django.utils import timezone
 
+from docimo.domain.errors import InputError
 from docimo.web.ballots.ballot import Ballot
-from docimo.web.campaigns.models import Evaluation
+from docimo.web.ballots.contents import Comments, Counts
+from docimo.web.ballots.room import LEAST_GROUP, Room, room_for
+from docimo.web.campaigns.finishers import has_finished, with_person
+from docimo.web.campaigns.lifecycle import closed_campaign, hold_open
+from docimo.web.campaigns.models import Campaign, CommentBatch, Evaluation
+from docimo.web.database import execute, is_sqlite
+from docimo.web.refusals import Refusal
+from docimo.web.sealing.seals import room_in
+
+# These run for every ballot, and the ORM would take longer to build them than they take to run.
+_READ = """
+    SELECT closes, CAST(teachers AS text), finishers, sealed_counts, sealed_comments
+    FROM campaigns_evaluation box JOIN campaigns_campaign campaign ON campaign.id = box.campaign_id
+    WHERE box.id = %s
+"""
+_WRITE = """
+    UPDATE campaigns_evaluation SET turnout = turnout + 1, version = version + 1,
+        teachers = %s, finishers = %s, sealed_counts = %s, sealed_comments = %s
+    WHERE id = %s
+"""
 
 
-def cast(evaluation: int, person: int, ballot: Ballot) -> bool:
+@transaction.atomic
+def cast(evaluation: Evaluation, person: int, ballot: Ballot) -> bool:
     """False if that person had already finished. The row's lock makes it count exactly once."""
-    row = Evaluation.objects.filter(pk=evaluation)
-    # Even unchanged comments are rewritten, or PostgreSQL's TOAST table would date the last one.
-    fields = ["turnout", "declined", "finished", "counts", "comments"]
-    with transaction.atomic():
-        box: dict[str, Any] = row.select_for_update().values(*fields).get()
-        if person in box["finished"]:
-            return False
-        add(box, person, ballot)
-        row.update(**box)
+    campaign = evaluation.campaign
+    hold_open(campaign.pk)
+    rows = execute(_READ if is_sqlite() else f"{_READ} FOR NO KEY UPDATE OF box", evaluation.pk)
+    if not rows:
+        raise Refusal("not_open", 409)
+    closes, earlier_teachers, finishers, sealed_counts, sealed_comments = rows[0]
+    # The clock is read only now, because the campaign may have closed while this ballot waited.
+    if timezone.now() >= closes.replace(tzinfo=closes.tzinfo or UTC):
+        raise Refusal("not_open", 409)
+    if has_finished(finishers, person):
+        return False
+    teachers = sorted({*json.loads(earlier_teachers), *ballot.teachers})
+    room = room_for(campaign.definition, len(teachers))
+    counts = Counts.opened(sealed_counts)
+    counts.add(ballot)
+    comments = Comments.opened(sealed_comments)
+    comments.add(ballot)
+    execute(
+        _WRITE,
+        json.dumps(teachers),
+        with_person(finishers, person),
+        counts.sealed(room.counts),
+        _keep_or_move(comments, evaluation, room),
+        evaluation.pk,
+    )
     return True
 
 
-def add(box: dict[str, Any], person: int, ballot: Ballot) -> None:
-    """The result is the same, byte for byte, in whatever order ballots are added."""
-    insort(box["finished"], person)
-    box["turnout"] += 1
-    box["declined"] += ballot.is_empty
-    for cell, marks in ballot.marks.items():
-        before = box["counts"].get(str(cell), [0] * len(marks))
-        box["counts"][str(cell)] = [a + b for a, b in zip(before, marks, strict=True)]
-    for cell, comment in ballot.comments.items():
-        insort(box["comments"].setdefault(str(cell), []), comment)
-    for name in box.keys() & {"counts", "comments"}:
-        box[name] = dict(sorted(box[name].items()))
+def _keep_or_move(comments: Comments, evaluation: Evaluation, room: Room) -> bytes:
+    """What stays in the box. Anybody can see a batch appear, so it waits for a group to end."""
+    sealed = comments.sealed(room.comments)
+    group_ends = comments.ballots % max(LEAST_GROUP, evaluation.campaign.min_answers) == 0
+    overflows = room_in(sealed) > room.comments
+    if overflows or (group_ends and comments.size() > room.kept_comments):
+        CommentBatch.objects.create(evaluation=evaluation, sealed=sealed)
+        return Comments().sealed(room.comments)
+    return sealed
+
+
+def versions_of(campaign: Campaign) -> dict[int, int]:
+    return dict(campaign.evaluations.values_list("pk", "version"))
+
+
+def lock_unchanged(campaign: Campaign, versions: Mapping[int, int]) -> None:
+    """For a job that read the boxes at these versions, and is about to save what it made."""
+    present = closed_campaign(campaign.pk, lock=True)
+    if present.finalised != campaign.finalised:
+        raise InputError("The campaign was finalised meanwhile.")
+    if present.closes != campaign.closes or versions_of(campaign) != versions:
+        raise InputError("The campaign was reopened or its answers changed meanwhile. Try again.")
+
+
+def put_back(part: Literal["sealed_counts", "sealed_comments"], left: Mapping[int, bytes]) -> None:
+    """Store what is left in each evaluation's box, after `lock_unchanged`."""
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            f"UPDATE campaigns_evaluation SET {part} = %s, version = version + 1 WHERE id = %s",
+            [(sealed, evaluation) for evaluation, sealed in left.items()],
+        )

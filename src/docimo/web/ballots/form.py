@@ -4,10 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from docimo.web.ballots.ballot import WHOLE_COURSE, Ballot, Cell
+from docimo.web.ballots.ballot import MAX_COMMENT, WHOLE_COURSE, Ballot, Cell
 from docimo.web.questionnaires.definition import TRACKS, Block, Definition, Item
 
-MAX_COMMENT = 2_000
 NOT_APPLICABLE = "na"
 _CONTROLS = {"paper", "next", "track", "decline"}
 
@@ -35,6 +34,7 @@ class BallotForm:
         self, definition: Definition, teachers: Teachers, posted: Mapping[str, list[str]]
     ) -> None:
         self.definition, self.posted = definition, posted
+        self.teachers = tuple(teacher for teacher, _ in teachers)
         self.sections = [
             Section(block, teacher, name)
             for block in definition.blocks
@@ -49,7 +49,7 @@ class BallotForm:
         offered = {s.field(item) for s in self.sections for item in s.block.items}
         if self.posted.keys() - offered - _CONTROLS:
             raise Tampered
-        ballot = Ballot()
+        ballot = Ballot(teachers=self.teachers)
         if "decline" in self.posted:
             return ballot
         track = self._track()

@@ -4,7 +4,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.core import signing
-from django.db.models import Q
+from django.db.models import F, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -13,9 +13,11 @@ from django.views.decorators.csrf import csrf_exempt
 from docimo.web.access import Request
 from docimo.web.accounts.models import Person
 from docimo.web.accounts.sessions import person_of
+from docimo.web.ballots.ballot import MAX_COMMENT
 from docimo.web.ballots.box import cast
-from docimo.web.ballots.form import MAX_COMMENT, BallotForm, Tampered, Teachers
+from docimo.web.ballots.form import BallotForm, Tampered, Teachers
 from docimo.web.campaigns.duties import duties
+from docimo.web.campaigns.finishers import has_finished
 from docimo.web.campaigns.models import Evaluation, State
 from docimo.web.catalogue.models import Run
 from docimo.web.followup.listing import told_to_students
@@ -51,7 +53,7 @@ def answer(request: HttpRequest, pk: int) -> HttpResponse:
     if person is None:
         return redirect(f"{reverse('sign-in')}?{urlencode({'next': request.get_full_path()})}")
     evaluation = _evaluation(pk, person.pk)
-    if person.pk in evaluation.finished:
+    if has_finished(evaluation.finishers, person.pk):
         return _finished(request, "already_finished")
     _check_open(evaluation)
     staff = Person.objects.filter(teachings__run=evaluation.run_id).order_by("name", "pk")
@@ -80,7 +82,8 @@ def _submit(request: HttpRequest, pk: int, person: Person | None) -> HttpRespons
         raise Refusal("tampered", 400) from None
     if person is None or ballot is None:
         return _form_page(request, evaluation, form, paper, 400 if person else 403)
-    return _finished(request, "thanks" if cast(pk, student, ballot) else "already_finished")
+    counted = cast(evaluation, student, ballot)
+    return _finished(request, "thanks" if counted else "already_finished")
 
 
 def _read_paper(paper: str, pk: int) -> tuple[int, Teachers]:
@@ -95,9 +98,12 @@ def _read_paper(paper: str, pk: int) -> tuple[int, Teachers]:
 
 def _evaluation(pk: int, student: int) -> Evaluation:
     own = Evaluation.objects.filter(pk=pk, run__enrolments__person=student)
-    if evaluation := own.select_related("campaign").first():
-        return evaluation
-    raise Refusal("not_enrolled")
+    evaluation = own.select_related("campaign").annotate(enrolled=F("run__enrolled")).first()
+    if evaluation is None:
+        raise Refusal("not_enrolled")
+    if not evaluation.campaign.asks_class_of(evaluation.enrolled):
+        raise Refusal("not_open", 409)
+    return evaluation
 
 
 def _check_open(evaluation: Evaluation) -> None:

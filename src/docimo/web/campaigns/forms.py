@@ -10,6 +10,7 @@ from django.utils import timezone
 from docimo.domain.text import quoted
 from docimo.web.campaigns.coverage import codes_in
 from docimo.web.campaigns.models import Campaign, State
+from docimo.web.campaigns.outlook import outlook_of
 from docimo.web.catalogue.models import Course, Term, course_key
 
 LEAST_THRESHOLD = 3
@@ -55,9 +56,11 @@ class CampaignForm(forms.ModelForm[Campaign]):
         model = Campaign
         fields = (
             *("name", "term", "questionnaire", "time_zone", "opens", "closes", "min_answers"),
-            *("gated", "invites", "remind_every", "departments", "only", "left_out"),
+            *("asks_small_classes", "gated", "invites", "remind_every"),
+            *("departments", "only", "left_out"),
         )
         labels = {
+            "asks_small_classes": "Also ask classes that are smaller than the threshold",
             "gated": "Ask for it at exam registration",
             "invites": "Invite students by e-mail when it opens",
             "departments": "Only these departments",
@@ -66,6 +69,7 @@ class CampaignForm(forms.ModelForm[Campaign]):
         }
         help_texts = {
             "name": "Students see it.",
+            "asks_small_classes": "Their answers can never be shown, unless the class grows.",
             "departments": "With none ticked, it covers all.",
             "only": "Course codes, separated by commas or lines.",
         }
@@ -84,6 +88,15 @@ class CampaignForm(forms.ModelForm[Campaign]):
             del self.fields[name]
         if campaign.forgotten:
             del self.fields["closes"]
+        elif campaign.has_closed:
+            self.fields["closes"].help_text += f" {outlook_of(campaign).on_reopening}"
+
+    def clean(self) -> dict[str, Any] | None:
+        if self.instance.forgotten and "closes" in self.data:
+            raise forms.ValidationError(
+                "The campaign has been finalised since that page was shown, and cannot reopen."
+            )
+        return super().clean()
 
     def full_clean(self) -> None:
         zone = self.data.get("time_zone", "")

@@ -12,6 +12,10 @@ from docimo.web.accounts.models import Person
 from docimo.web.audit.models import Action, record
 from docimo.web.campaigns.coverage import cover, runs_of
 from docimo.web.campaigns.models import Campaign, State
+from docimo.web.database import execute, is_sqlite
+
+_LOCKS = 0x646F6369
+"""The first of the two numbers that name a campaign's advisory lock in PostgreSQL."""
 
 
 def _schedule(campaign: Campaign) -> None:
@@ -57,17 +61,40 @@ MOVES = {
 }
 
 
+def hold_open(pk: int) -> None:
+    """Keep the campaign from changing until this ballot's transaction ends.
+
+    Any number of ballots share this lock. SQLite has only one writer anyway.
+    """
+    if not is_sqlite():
+        execute("SELECT pg_advisory_xact_lock_shared(%s, %s)", _LOCKS, pk)
+
+
+def locked_campaign(pk: int) -> Campaign:
+    """Wait for the ballots that are being counted, and keep others out of this transaction."""
+    get_object_or_404(Campaign.objects.only("pk"), pk=pk)
+    if not is_sqlite():
+        execute("SELECT pg_advisory_xact_lock(%s, %s)", _LOCKS, pk)
+    return get_object_or_404(Campaign.objects.select_for_update(), pk=pk)
+
+
 def closed_campaign(pk: int, lock: bool = False) -> Campaign:
     """For all that reads the ballot boxes."""
-    campaign = get_object_or_404(Campaign.objects.select_for_update() if lock else Campaign, pk=pk)
-    if campaign.state not in (State.CLOSED, State.RELEASED):
+    campaign = locked_campaign(pk) if lock else get_object_or_404(Campaign, pk=pk)
+    if not campaign.has_closed:
         raise InputError(f"Nobody sees answers before a campaign closes. It is {campaign.state}.")
     return campaign
 
 
 @transaction.atomic
+def settled_campaign(pk: int) -> Campaign:
+    """A closed campaign, once the ballots that came just in time have been counted."""
+    return closed_campaign(pk, lock=True)
+
+
+@transaction.atomic
 def move(pk: int, name: str, actor: Person) -> Campaign:
-    campaign = Campaign.objects.select_for_update().get(pk=pk)
+    campaign = locked_campaign(pk)
     if name not in MOVES or campaign.state not in MOVES[name].start:
         raise InputError(f"That cannot be done while the campaign is {campaign.state}.")
     MOVES[name].make(campaign)

@@ -15,6 +15,7 @@ class State(StrEnum):
     OPEN = "open"
     CLOSED = "closed"
     RELEASED = "released"
+    FINALISED = "finalised"
 
 
 class Campaign(models.Model):
@@ -41,6 +42,10 @@ class Campaign(models.Model):
     released = models.DateTimeField(null=True)
     forgotten = models.BooleanField(default=False)
     """Whether the record of who finished has been deleted. It then never reopens."""
+    finalised = models.BooleanField(default=False)
+    """Whether all that was never released has been erased too."""
+    asks_small_classes = models.BooleanField(default=False)
+    """Whether it asks classes that are smaller than the threshold."""
     gated = models.BooleanField(default=True)
     invites = models.BooleanField(default=True)
     remind_every = models.PositiveIntegerField(default=7)
@@ -56,11 +61,20 @@ class Campaign(models.Model):
         now = timezone.now()
         if self.content is None:
             return State.DRAFT
+        if self.finalised:
+            return State.FINALISED
         if now < self.opens:
             return State.SCHEDULED
         if now < self.closes:
             return State.OPEN
         return State.RELEASED if self.released and self.released >= self.closes else State.CLOSED
+
+    @property
+    def has_closed(self) -> bool:
+        return self.state in (State.CLOSED, State.RELEASED, State.FINALISED)
+
+    def asks_class_of(self, students: int) -> bool:
+        return self.asks_small_classes or students >= self.min_answers
 
     @cached_property
     def definition(self) -> Definition:
@@ -76,35 +90,54 @@ def is_open(campaign: str = "") -> models.Q:
     return models.Q(**{campaign + rule: value for rule, value in rules.items()})
 
 
-class Sealed(models.Manager["Evaluation"]):
-    """Loads an evaluation without its box, unless that is asked for by name."""
+def is_asked() -> models.Q:
+    """`Campaign.asks_class_of`, as a filter on evaluations."""
+    large_enough = models.Q(run__enrolled__gte=models.F("campaign__min_answers"))
+    return models.Q(campaign__asks_small_classes=True) | large_enough
+
+
+class WithoutBox(models.Manager["Evaluation"]):
+    """Loads an evaluation without its large columns, unless they are asked for by name."""
 
     def get_queryset(self) -> models.QuerySet["Evaluation"]:
-        return super().get_queryset().defer("declined", "finished", "counts", "comments")
+        large = ("teachers", "finishers", "sealed_counts", "sealed_comments")
+        return super().get_queryset().defer(*large)
 
 
 class Evaluation(models.Model):
-    """One campaign's ballot box for one run. It is all that is stored of any ballot.
+    """One campaign's ballot box for one run.
 
-    Who has finished lies in the same row as the answers, and everything in it is sorted. So no
-    key, row order or system column of the database tells who answered when.
+    Whatever depends on an answer is sealed, and padded to a size that does not. So every version
+    of this row, taken together, tells only who finished.
     """
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="evaluations")
     run = models.ForeignKey(Run, models.PROTECT, related_name="evaluations", db_index=False)
     turnout = models.PositiveIntegerField(default=0)
     """How many have finished, those who declined included."""
-    declined = models.PositiveIntegerField(default=0)
-    finished = models.JSONField(default=list)
-    """People's keys."""
-    counts = models.JSONField(default=dict)
-    """For each `Cell`, a count for each option and one more: "not applicable" on a scale, and
-    the number of people for tick boxes."""
-    comments = models.JSONField(default=dict)
-    """For each `Cell`, which here has no track, the texts."""
+    version = models.PositiveIntegerField(default=0)
+    """It rises with each change of the box, so that a job cannot save over a later one."""
+    reviews = models.PositiveIntegerField(default=0)
+    """How often comments have been taken for review."""
+    reviewed_turnout = models.PositiveIntegerField(default=0)
+    """The turnout when they last were."""
+    teachers = models.JSONField(default=list)
+    """The keys of all whom a submitted form has shown."""
+    finishers = models.BinaryField(default=b"")
+    """See `finishers.py`."""
+    sealed_counts = models.BinaryField(default=b"")
+    sealed_comments = models.BinaryField(default=b"")
+    """These two are the `Counts` and `Comments` of `ballots/contents.py`, or empty."""
 
-    objects = Sealed()
+    objects = WithoutBox()
 
     class Meta:
         base_manager_name = "objects"
         constraints = (models.UniqueConstraint(fields=("run", "campaign"), name="one_box"),)
+
+
+class CommentBatch(models.Model):
+    """Sealed `Comments` that have moved on together, so that their box stays small."""
+
+    evaluation = models.ForeignKey(Evaluation, models.CASCADE, related_name="batches")
+    sealed = models.BinaryField()

@@ -10,5 +10,6 @@ urlpatterns = [
     route("campaigns/<int:pk>/", views.campaign, office, "campaign"),
     route("campaigns/<int:pk>/edit/", views.edit, office, "campaign-edit"),
     route("campaigns/<int:pk>/preview/", views.preview, office, "campaign-preview"),
+    route("campaigns/<int:pk>/finalise/", views.finalise, office, "campaign-finalise"),
     route("campaigns/<int:pk>/act/", views.act, office, "campaign-act"),
 ]

@@ -1,11 +1,15 @@
 """Synthetic students' ballots."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 
 from docimo.web.ballots.ballot import Ballot
+from docimo.web.ballots.contents import Comments, Counts
 from docimo.web.ballots.form import NOT_APPLICABLE, BallotForm, Teachers
+from docimo.web.ballots.room import room_for
+from docimo.web.campaigns.finishers import with_person
+from docimo.web.campaigns.models import Evaluation
 from docimo.web.questionnaires.definition import ABSENT, ATTENDING, Definition, Item
 
 _CUTS = (0.9, -1.3, -3.0)
@@ -37,6 +41,28 @@ def ballot(definition: Definition, teachers: Teachers, level: float, random: Ran
             posted[section.field(item)] = [str(value) for value in _answer(item, mood, random)]
     declines = random.random() < 0.02
     return Ballot() if declines else BallotForm(definition, teachers, posted).ballot() or Ballot()
+
+
+def fill(
+    evaluation: Evaluation,
+    definition: Definition,
+    teachers: list[int],
+    ballots: Mapping[int, Ballot],
+) -> None:
+    """Put each student's ballot into an empty box at once, even if its campaign has closed."""
+    counts, comments, finishers = Counts(), Comments(), b""
+    for student, own in ballots.items():
+        counts.add(own)
+        comments.add(own)
+        finishers = with_person(finishers, student)
+    room = room_for(definition, len(teachers))
+    Evaluation.objects.filter(pk=evaluation.pk).update(
+        turnout=len(ballots),
+        teachers=teachers,
+        finishers=finishers,
+        sealed_counts=counts.sealed(room.counts),
+        sealed_comments=comments.sealed(room.comments),
+    )
 
 
 def _answer(item: Item, mood: float, random: Random) -> Sequence[object]:

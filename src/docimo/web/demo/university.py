@@ -12,14 +12,13 @@ from django.utils import timezone
 from docimo.files.reading import Reading
 from docimo.library.synthetic.university import TERMS, course_runs
 from docimo.web.accounts.models import Person
-from docimo.web.ballots.box import add
 from docimo.web.campaigns.coverage import cover
 from docimo.web.campaigns.models import Campaign
 from docimo.web.catalogue.models import Department, Term
 from docimo.web.catalogue.roster.plan import plan_for
 from docimo.web.catalogue.roster.reading import read_roster
 from docimo.web.catalogue.roster.saving import save
-from docimo.web.demo.answers import ballot
+from docimo.web.demo.answers import ballot, fill
 from docimo.web.demo.guard import DOMAIN
 from docimo.web.demo.releases import release_earlier_terms
 from docimo.web.demo.views import ROLES
@@ -104,9 +103,9 @@ def _answer(campaign: Campaign, truth: dict[Any, Any], random: Random) -> None:
         run = evaluation.run
         own = truth[run.course.code, campaign.term.name]
         teachers = [(teaching.person_id, "") for teaching in run.teachings.order_by("person")]
-        box: dict[str, Any] = {"turnout": 0, "declined": 0, "finished": [], "counts": {}}
-        box["comments"], turnout = {}, random.betavariate(7, 4) / (1 + ongoing)
+        turnout = random.betavariate(7, 4) / (1 + ongoing)
         students = run.enrolments.exclude(person__email=ROLES["student"]).order_by("person")
+        ballots = {}
         for student in students.values_list("person", flat=True):
             if random.random() < turnout:
                 level = (
@@ -114,5 +113,5 @@ def _answer(campaign: Campaign, truth: dict[Any, Any], random: Random) -> None:
                     + own["circumstances"]
                     + own["division"] * random.choice((-1, 1))
                 )
-                add(box, student, ballot(campaign.definition, teachers, level, random))
-        campaign.evaluations.filter(pk=evaluation.pk).update(**box)
+                ballots[student] = ballot(campaign.definition, teachers, level, random)
+        fill(evaluation, campaign.definition, [teacher for teacher, _ in teachers], ballots)

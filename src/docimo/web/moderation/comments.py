@@ -8,6 +8,7 @@ from typing import Any
 from docimo.web.ballots.ballot import WHOLE_COURSE
 from docimo.web.campaigns.models import Evaluation
 from docimo.web.moderation.models import Comment
+from docimo.web.sealing.seals import unseal
 
 
 def release_reviewed(campaign: int, evaluations: Collection[int]) -> tuple[int, int]:
@@ -34,7 +35,8 @@ def comments_for(
     definition = evaluation.campaign.definition
     wording = {item.key: definition.wording(item.wording) for item in definition.items()}
     order = list(wording)
-    rows = shown.values_list("about", "question", "text")
+    stored = shown.values_list("about", "question", "sealed")
+    rows = [(teacher, key, unseal(sealed)) for teacher, key, sealed in stored]
     ordered = sorted(rows, key=lambda row: (row[0], order.index(row[1]), row[2].casefold()))
     return [
         {

@@ -1,10 +1,18 @@
+from functools import cached_property
+
 from django.db import models
 
 from docimo.web.campaigns.models import Evaluation
+from docimo.web.sealing.seals import seal, unseal
+
+_ROOM = 256
 
 
 class Comment(models.Model):
-    """Taken from a ballot box with at least a threshold's worth of others, in sorted order."""
+    """Taken from a ballot box with at least a threshold's worth of others, in sorted order.
+
+    Its text stays sealed even after a release, because the office can still remove it.
+    """
 
     class Verdict(models.TextChoices):
         SHOW = "show", "Show"
@@ -15,7 +23,7 @@ class Comment(models.Model):
     about = models.BigIntegerField()
     """A teacher's key, or WHOLE_COURSE."""
     question = models.CharField(max_length=100)
-    text = models.TextField()
+    sealed = models.BinaryField()
     flag = models.CharField(max_length=40, blank=True)
     """What it seems to hold."""
     verdict = models.CharField(max_length=10, choices=Verdict, blank=True)
@@ -25,3 +33,11 @@ class Comment(models.Model):
 
     class Meta:
         indexes = (models.Index(fields=("campaign", "verdict", "-flag", "id")),)
+
+    @staticmethod
+    def sealing(text: str) -> bytes:
+        return seal(text, _ROOM)
+
+    @cached_property
+    def text(self) -> str:
+        return str(unseal(self.sealed))

@@ -1,7 +1,7 @@
 """The office's review of comments."""
 
 from django.db import transaction
-from django.db.models import Count, Q
+from django.db.models import Count, Q, QuerySet, prefetch_related_objects
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
@@ -18,6 +18,7 @@ from docimo.web.catalogue.views import matching
 from docimo.web.jobs.models import enqueue
 from docimo.web.moderation.models import Comment
 from docimo.web.pages import done, page, paged, searched
+from docimo.web.sealing.seals import unseal
 
 _LISTS = {"": "To review", **dict(Comment.Verdict.choices)}
 
@@ -28,15 +29,27 @@ def review(request: Request, pk: int) -> HttpResponse:
         return done(request, _judge(request, campaign), request.get_full_path())
     verdict, comments = request.GET.get("verdict", ""), Comment.objects.filter(campaign=campaign)
     listed = comments.filter(verdict=verdict if verdict in _LISTS else "")
+    listed = listed.order_by("-flag", "pk")
     if words := searched(request):
-        courses = campaign.evaluations.filter(matching(words, "run__course"))
-        listed = listed.filter(Q(evaluation__in=courses) | Q(text__icontains=words))
-    rows = paged(
-        request, listed.order_by("-flag", "pk").prefetch_related("evaluation__run__course")
-    )
+        rows = paged(request, _found(listed, campaign, words))
+        rows.object_list = listed.filter(pk__in=rows.object_list)
+    else:
+        rows = paged(request, listed)
+    prefetch_related_objects(list(rows), "evaluation__run__course")
     teachers = Person.objects.in_bulk({0, *(comment.about for comment in rows)})
     context = {"campaign": campaign, "rows": rows, "teachers": teachers, "lists": _LISTS}
     return page(request, "moderation/review.html", **context, verdict=verdict, **tally(campaign))
+
+
+def _found(comments: QuerySet[Comment], campaign: Campaign, words: str) -> list[int]:
+    """The keys of those whose course or text matches. The database cannot read the texts."""
+    courses = campaign.evaluations.filter(matching(words, "run__course"))
+    evaluations = set(courses.values_list("pk", flat=True))
+    return [
+        pk
+        for pk, evaluation, sealed in comments.values_list("pk", "evaluation", "sealed").iterator()
+        if evaluation in evaluations or words.casefold() in unseal(sealed).casefold()
+    ]
 
 
 def tally(campaign: Campaign) -> dict[str, int]:
@@ -69,6 +82,8 @@ def _judge(request: Request, campaign: Campaign) -> str:
         if keys := sorted(chosen.exclude(verdict=verdict).values_list("pk", flat=True)):
             comments.filter(pk__in=keys).update(verdict=verdict)
             changes.append((f"{verdict.label}: {len(keys):,}", ", ".join(map(str, keys))))
+    if campaign.finalised:
+        comments.filter(verdict=Comment.Verdict.REMOVE).delete()
     if not changes:
         return "Nothing was changed."
     detail = "; ".join(f"{what} (numbers {numbers})" for what, numbers in changes)

@@ -60,6 +60,12 @@ class ReleaseForm(forms.Form):
             "factors": [(name, name) for name in (CLASS_SIZE, *names)],
             "categorical": [(name, name) for name in names],
         }
+        if campaign.finalised:
+            which: Any = self.fields["which"]
+            which.choices = which.choices[-1:]
+            self.initial["which"] = "none"
+            choices["departments"] = []
+            del self.fields["codes"]
         for name, own in choices.items():
             field: Any = self.fields[name]
             field.choices = own

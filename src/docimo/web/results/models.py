@@ -54,10 +54,10 @@ class Snapshot(models.Model):
     declined = models.PositiveIntegerField(default=0)
     held_back = models.PositiveIntegerField(default=0)
     """How many more had finished, too few to release."""
+    releases = models.PositiveIntegerField(default=0)
+    """How many releases have added to it."""
     counts = models.JSONField(default=dict)
-    """As in the box."""
-    unsplit = models.JSONField(default=list)
-    """The cells, named without a track, that may never be shown by track."""
+    """As in the box, except that tracks which may not be shown apart are one cell without any."""
 
 
 class Card(models.Model):

@@ -1,1 +1,1 @@
-"""Deleting personal records after the retention period. Answers and results stay."""
+"""Deleting personal records after the retention period. Released results stay."""

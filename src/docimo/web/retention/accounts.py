@@ -7,7 +7,6 @@ from django.db.models import Exists, ForeignObjectRel, OuterRef, QuerySet
 from django.utils import timezone
 
 from docimo.web.accounts.models import Person
-from docimo.web.ballots.ballot import Cell
 from docimo.web.campaigns.models import Evaluation
 from docimo.web.retention.models import Unused
 
@@ -53,10 +52,8 @@ def _without_role() -> QuerySet[Person]:
 
 def rated_teachers() -> set[int]:
     """A box names its teachers by key, even those whom the roster has since dropped."""
-    boxes = Evaluation.objects.filter(turnout__gt=0).values_list("counts", "comments")
-    return {
-        Cell.named(cell).teacher for box in boxes.iterator(100) for part in box for cell in part
-    }
+    boxes = Evaluation.objects.filter(turnout__gt=0).values_list("teachers", flat=True)
+    return {teacher for teachers in boxes.iterator() for teacher in teachers}
 
 
 def _batches(keys: set[int]) -> Iterator[list[int]]:

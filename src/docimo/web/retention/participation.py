@@ -4,7 +4,9 @@ from datetime import datetime
 
 from django.db.models import Exists, OuterRef
 
-from docimo.web.audit.models import Action, Entry, record
+from docimo.web.audit.models import Action, Entry
+from docimo.web.campaigns.finalising import finalise
+from docimo.web.campaigns.lifecycle import locked_campaign
 from docimo.web.campaigns.models import Campaign
 from docimo.web.catalogue.models import Enrolment, Term
 from docimo.web.gate.models import Exemption
@@ -15,12 +17,10 @@ ACTOR = "retention"
 
 def forget_campaigns(before: datetime) -> None:
     past = Campaign.objects.filter(closes__lt=before, content__isnull=False, forgotten=False)
-    # The lock keeps the office from reopening one meanwhile.
-    for campaign in past.select_for_update().only("name"):
-        Campaign.objects.filter(pk=campaign.pk).update(forgotten=True)
-        campaign.evaluations.update(finished=[])
-        Mail.objects.filter(campaign=campaign).delete()
-        record(ACTOR, Action.CAMPAIGN, f"Deleted the record of who took part in {campaign}.")
+    for pk in list(past.order_by("pk").values_list("pk", flat=True)):
+        campaign = locked_campaign(pk)
+        if past.filter(pk=pk).exists():  # The office may have reopened it just before the lock.
+            finalise(campaign, ACTOR)
     Mail.objects.filter(campaign=None, queued__lt=before).delete()
     Entry.objects.filter(action=Action.EXEMPTION, at__lt=before).delete()
 

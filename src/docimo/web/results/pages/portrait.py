@@ -5,7 +5,7 @@ from django.http import HttpResponse
 
 from docimo.web.access import Request
 from docimo.web.accounts.models import Person
-from docimo.web.campaigns.models import Evaluation, is_open
+from docimo.web.campaigns.models import Evaluation, is_asked, is_open
 from docimo.web.pages import page, paged
 from docimo.web.panels.standing import standings_of
 from docimo.web.refusals import Refusal
@@ -17,7 +17,9 @@ _NEWEST = ("-release__campaign__term__place", "-release__campaign", "place")
 
 def own(request: Request) -> HttpResponse:
     person = request.person
-    collecting = Evaluation.objects.filter(is_open("campaign__"), run__teachings__person=person)
+    collecting = Evaluation.objects.filter(
+        is_open("campaign__"), is_asked(), run__teachings__person=person
+    )
     listed = collecting.select_related("campaign", "run__course").order_by("run__course__code")
     return _page(request, person, taught_by(person), list(listed))
 

@@ -12,9 +12,10 @@ from docimo.web.access import Request
 from docimo.web.audit.models import Action, record
 from docimo.web.campaigns.lifecycle import closed_campaign
 from docimo.web.campaigns.models import Campaign
+from docimo.web.campaigns.outlook import outlook_of
 from docimo.web.jobs.models import enqueue
 from docimo.web.moderation.views import tally
-from docimo.web.pages import done, download, page, posted, valid
+from docimo.web.pages import done, download, page, paged, posted, valid
 from docimo.web.results.forms import PublicationForm, ReleaseForm
 from docimo.web.results.models import Archive, Publication
 
@@ -34,6 +35,7 @@ def release(request: Request, pk: int) -> HttpResponse:
         courses=Count("pk"),
         small=Count("pk", filter=Q(turnout__lt=campaign.min_answers)),
     )
+    outlook = outlook_of(campaign)
     return page(
         request,
         "results/release.html",
@@ -41,6 +43,8 @@ def release(request: Request, pk: int) -> HttpResponse:
         campaign=campaign,
         form=form,
         totals=totals,
+        outlook=outlook,
+        held_back=paged(request, outlook.held_back),
         publication=PublicationForm(None, campaign),
         releases=list(campaign.releases.defer("shared").order_by("-number")),
     )

@@ -25,7 +25,11 @@ def units(request: Request) -> HttpResponse:
     newest = cards.order_by("-release__campaign__term__place", "-release__campaign", "department")
     rows = paged(request, newest.select_related("release__campaign__term"), _ROWS)
     closed = Campaign.objects.filter(content__isnull=False, closes__lte=timezone.now())
-    waiting = closed.exclude(released__gte=F("closes")) if person.is_office else ()
+    waiting = (
+        closed.exclude(released__gte=F("closes")).exclude(finalised=True)
+        if person.is_office
+        else ()
+    )
     return page(request, "results/units.html", rows=rows, waiting=waiting)
 
 

@@ -14,7 +14,9 @@ from docimo.reports.fair import fair_outline
 from docimo.reports.folder import zipped
 from docimo.web.accounts.models import Person
 from docimo.web.audit.models import Action, record
-from docimo.web.campaigns.lifecycle import closed_campaign
+from docimo.web.ballots.box import lock_unchanged, put_back, versions_of
+from docimo.web.ballots.contents import Counts
+from docimo.web.campaigns.lifecycle import settled_campaign
 from docimo.web.campaigns.models import Campaign
 from docimo.web.catalogue.models import Run, Teaching
 from docimo.web.evidence.release import Evidence
@@ -31,15 +33,19 @@ from docimo.web.results.release.snapshots import advance
 from docimo.web.results.release.sources import CountedRun, counted_run, history
 from docimo.web.results.release.ticks import tick_table, ticks_of
 from docimo.web.results.release.units import unit_cards
+from docimo.web.sealing.seals import room_in
 
-_SNAPSHOT_FIELDS = ("at", "teachers", "finished", "declined", "held_back", "counts", "unsplit")
+_SNAPSHOT_FIELDS = ("at", "teachers", "finished", "declined", "held_back", "releases", "counts")
 
 
 def release(job: Job, campaign: int, evaluations: list[int], factors: export.Factors) -> Save:
     """Courses that were released before keep their counts, and every model is fitted anew."""
-    own, now = closed_campaign(campaign), timezone.now()
+    own = settled_campaign(campaign)
+    if own.finalised and evaluations:
+        raise InputError("The campaign has been finalised, so no more of it can be released.")
+    now, versions = timezone.now(), versions_of(own)
     progress("Taking the answers that may be released")
-    snapshots = _snapshots(own, set(evaluations), now)
+    snapshots, left = _snapshots(own, set(evaluations), now)
     if not snapshots:
         raise InputError("The campaign has no course to release.")
     runs = {e.pk: e.run for e in own.evaluations.select_related("run")}
@@ -57,8 +63,8 @@ def release(job: Job, campaign: int, evaluations: list[int], factors: export.Fac
     made.shared = _shared(analysis)
 
     def save() -> str:
-        if closed_campaign(campaign, lock=True).closes != own.closes:
-            raise InputError("The campaign was reopened meanwhile. Release it again.")
+        lock_unchanged(own, versions)
+        put_back("sealed_counts", left)
         advanced = [snapshot for snapshot in snapshots if snapshot.at == now]
         evidence.save()
         _store(made, advanced, cards, archive)
@@ -69,25 +75,33 @@ def release(job: Job, campaign: int, evaluations: list[int], factors: export.Fac
             f"{counted(shown, 'new comment')} (release {made.number})."
         )
         record(job.owner or "the service", Action.RELEASE, summary)
-        summary += f" Not yet reviewed, and so held back: {waiting:,}." * bool(waiting)
+        if waiting:
+            summary += f" Not yet reviewed, and so held back: {waiting:,}."
         return " ".join([summary, *warnings])
 
     return save
 
 
-def _snapshots(campaign: Campaign, chosen: set[int], now: datetime) -> list[Snapshot]:
-    """The chosen ones advanced, and the others as they were."""
+def _snapshots(
+    campaign: Campaign, chosen: set[int], now: datetime
+) -> tuple[list[Snapshot], dict[int, bytes]]:
+    """The chosen ones advanced and the others as they were, and what is left in the boxes."""
     snapshots = {s.evaluation_id: s for s in Snapshot.objects.filter(evaluation__campaign=campaign)}
     staff: dict[int, dict[int, str]] = {}
     teachings = Teaching.objects.filter(run__term=campaign.term_id).select_related("person")
     for teaching in teachings.order_by("person__name", "person"):
         staff.setdefault(teaching.run_id, {})[teaching.person_id] = str(teaching.person)
-    for box in campaign.evaluations.values("pk", "run", "turnout", "declined", "counts"):
-        if box["pk"] in chosen:
-            snapshot = snapshots.setdefault(box["pk"], Snapshot(evaluation_id=box["pk"]))
+    left = {}
+    boxes = campaign.evaluations.values_list("pk", "run", "turnout", "sealed_counts")
+    for pk, run, turnout, sealed in boxes.iterator(200):
+        if pk in chosen:
+            snapshot = snapshots.setdefault(pk, Snapshot(evaluation_id=pk))
             snapshot.at = now
-            advance(snapshot, box, staff.get(box["run"], {}), campaign)
-    return [snapshots[pk] for pk in sorted(snapshots)]
+            counts = Counts.opened(sealed)
+            advance(snapshot, counts, turnout, staff.get(run, {}), campaign)
+            if sealed:
+                left[pk] = counts.sealed(room_in(sealed))
+    return [snapshots[pk] for pk in sorted(snapshots)], left
 
 
 def _analysed(

@@ -1,47 +1,73 @@
-"""Taking from a ballot box what may be released."""
+"""Moving what may be released out of a ballot box."""
 
 from collections import defaultdict
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 
 from docimo.analysis.withholding import enough
 from docimo.web.ballots.ballot import WHOLE_COURSE, Cell
+from docimo.web.ballots.contents import Counts, add_to
 from docimo.web.campaigns.models import Campaign
+from docimo.web.campaigns.rounds import needed
+from docimo.web.questionnaires.definition import TRACKS
 from docimo.web.results.models import Snapshot
 
 
 def advance(
-    snapshot: Snapshot, box: Mapping[str, Any], teachers: Mapping[int, str], campaign: Campaign
+    snapshot: Snapshot, box: Counts, turnout: int, teachers: Mapping[int, str], campaign: Campaign
 ) -> None:
     """Two releases can be subtracted, so the rules of withholding apply to what is new."""
-    threshold = campaign.min_answers
-    ticks = {item.key for item in campaign.definition.items() if item.kind == "ticks"}
-    for whole, parts in _new_answers(snapshot, box, teachers).items():
-        new = np.array(list(parts.values()))
-        people = new[:, -1] if whole.question in ticks else new[:, :-1].sum(axis=1)
-        if enough(people.sum(), threshold):
-            snapshot.counts |= {name: box["counts"][name] for name in parts}
-            if not enough(people, threshold).all():
-                snapshot.unsplit = sorted({*snapshot.unsplit, str(whole)})
-    if enough(box["turnout"] - snapshot.finished, threshold):
-        snapshot.finished, snapshot.declined = box["turnout"], box["declined"]
-    snapshot.held_back = box["turnout"] - snapshot.finished
+    newly_finished = turnout - snapshot.finished
+    least = needed(campaign.min_answers, snapshot.releases)
+    if least is not None and newly_finished >= least:
+        snapshot.releases += 1
+        snapshot.finished = turnout
+        snapshot.declined += box.declined
+        box.declined = 0
+    snapshot.held_back = turnout - snapshot.finished
+    # With nobody new, the last round is repeated. That reaches a teacher who was missing from the
+    # roster at the time, and tells no group of students apart.
+    least = needed(campaign.min_answers, snapshot.releases - 1)
+    if snapshot.releases and not snapshot.held_back and least is not None:
+        _move_answers(snapshot, box, teachers, campaign, least)
     # A teacher who has left the run keeps what was released about them.
     rated = {str(Cell.named(name).teacher) for name in snapshot.counts}
     former = {key: name for key, name in snapshot.teachers.items() if key in rated}
     snapshot.teachers = former | {str(key): name for key, name in teachers.items()}
 
 
-def _new_answers(
-    snapshot: Snapshot, box: Mapping[str, Any], teachers: Mapping[int, str]
-) -> dict[Cell, dict[str, list[int]]]:
-    """For each cell without its track, the tracks that have new answers."""
-    found: dict[Cell, dict[str, list[int]]] = defaultdict(dict)
-    for name, counts in box["counts"].items():
-        cell, before = Cell.named(name), snapshot.counts.get(name, [0] * len(counts))
-        if counts != before and (cell.teacher == WHOLE_COURSE or cell.teacher in teachers):
-            new = [now - then for now, then in zip(counts, before, strict=True)]
-            found[cell._replace(track="")][name] = new
+def _move_answers(
+    snapshot: Snapshot, box: Counts, teachers: Mapping[int, str], campaign: Campaign, least: int
+) -> None:
+    ticks = {item.key for item in campaign.definition.items() if item.kind == "ticks"}
+    for whole, parts in _by_question(box, teachers).items():
+        new = np.array([box.cells[name] for name in parts])
+        people = new[:, -1] if whole.question in ticks else new[:, :-1].sum(axis=1)
+        if not enough(people.sum(), least):
+            continue
+        for name in parts:
+            add_to(snapshot.counts, name, box.cells.pop(name))
+        pooled_before = str(whole) in snapshot.counts
+        if (
+            pooled_before
+            or whole.question in ticks
+            or not enough(people, campaign.min_answers).all()
+        ):
+            _pool(snapshot.counts, whole)
+
+
+def _by_question(box: Counts, teachers: Mapping[int, str]) -> dict[Cell, list[str]]:
+    """For each cell without its track, the names of the tracks' cells that have answers."""
+    found: dict[Cell, list[str]] = defaultdict(list)
+    for name in box.cells:
+        cell = Cell.named(name)
+        if cell.teacher == WHOLE_COURSE or cell.teacher in teachers:
+            found[cell._replace(track="")].append(name)
     return found
+
+
+def _pool(counts: dict[str, list[int]], whole: Cell) -> None:
+    for track in TRACKS:
+        if part := counts.pop(str(whole._replace(track=track)), None):
+            add_to(counts, str(whole), part)

@@ -41,7 +41,7 @@ class CountedRun:
 
 def counted_run(snapshot: Snapshot, run: Run, definition: Definition) -> CountedRun:
     """A question with nothing released gets zeros, so that it shows as withheld."""
-    cells = list(_cells(snapshot.counts, snapshot.unsplit, definition.scales))
+    cells = list(_cells(snapshot.counts, definition.scales, by_track=True))
     present = {(cell.teacher, cell.question) for cell in cells}
     for key, item in definition.scales.items():
         for teacher in (snapshot.teachers if key in definition.personal else ()) or [WHOLE]:
@@ -73,7 +73,7 @@ def _released(campaign: Campaign) -> Iterator[CountedRun]:
         own = ("teachers", "finished", "declined", "counts")
         for row in snapshots.values_list(*fields, *own).iterator() if shared else ():
             course, enrolled, facts, teachers, finished, declined, counts = row
-            cells = list(_cells(counts, None, scales))
+            cells = list(_cells(counts, scales, by_track=False))
             sizes = enrolled or None, finished - declined
             yield CountedRun(course, other.term_id, teachers, *sizes, facts, cells)
 
@@ -96,15 +96,13 @@ def _shared(campaign: Campaign, shapes: Mapping[str, str]) -> set[str]:
 
 
 def _cells(
-    counts: Mapping[str, list[int]], unsplit: list[str] | None, scales: Mapping[str, Any]
+    counts: Mapping[str, list[int]], scales: Mapping[str, Any], by_track: bool
 ) -> Iterator[Counted]:
-    """Without a list of `unsplit` cells, none is split."""
     for name, numbers in counts.items():
         teacher, track, question = _parts(name)
         if item := scales.get(question):
-            pooled = unsplit is None or str(Cell(int(teacher), "", question)) in unsplit
             ordered = [*item.best_first(numbers[:-1]), numbers[-1]]
-            yield Counted(teacher, "" if pooled else track, question, ordered)
+            yield Counted(teacher, track if by_track else "", question, ordered)
 
 
 @lru_cache(maxsize=100_000)

@@ -1,0 +1,80 @@
+"""Finalising a campaign: erasing all of it that is not a released result."""
+
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+
+from docimo.domain.errors import InputError
+from docimo.web.accounts.models import Person
+from docimo.web.audit.models import Action, record
+from docimo.web.campaigns.lifecycle import locked_campaign
+from docimo.web.campaigns.models import Campaign, CommentBatch
+from docimo.web.campaigns.outlook import outlook_of
+from docimo.web.mail.models import Mail
+from docimo.web.moderation.models import Comment
+
+
+class Losses(NamedTuple):
+    releasable: int
+    """Students whose answers a release could still show."""
+    held_back: int
+    unreleased_comments: int
+    removed_comments: int
+    letters: int
+
+    def stamp(self, campaign: Campaign) -> str:
+        """It tells whether the office confirmed what would now be erased."""
+        return f"{campaign.closes.isoformat()} {self[:4]}"
+
+
+def losses_of(campaign: Campaign) -> Losses:
+    outlook = outlook_of(campaign)
+    held_back = sum(run.new for run in outlook.held_back)
+    comments = _unshown_comments(campaign)
+    removed = comments.filter(verdict=Comment.Verdict.REMOVE).count()
+    return Losses(
+        releasable=sum(run.new for run in outlook.runs) - held_back,
+        held_back=held_back,
+        unreleased_comments=comments.count() - removed,
+        removed_comments=removed,
+        letters=Mail.objects.filter(campaign=campaign).count(),
+    )
+
+
+def check_can_finalise(campaign: Campaign) -> None:
+    if not campaign.has_closed:
+        raise InputError(f"Only a closed campaign can be finalised. It is {campaign.state}.")
+
+
+@transaction.atomic
+def confirm(pk: int, stamp: str, actor: Person) -> None:
+    """Finalise it, unless that has been done, or it has changed since the page was shown."""
+    campaign = locked_campaign(pk)
+    if campaign.finalised:
+        return
+    check_can_finalise(campaign)
+    if stamp != losses_of(campaign).stamp(campaign):
+        raise InputError(
+            "The campaign has changed since that page was shown, so nothing was erased. "
+            "Open the page again."
+        )
+    finalise(campaign, actor)
+
+
+def finalise(campaign: Campaign, actor: Person | str) -> None:
+    """The caller holds its lock."""
+    Campaign.objects.filter(pk=campaign.pk).update(finalised=True, forgotten=True)
+    campaign.evaluations.update(
+        finishers=b"", sealed_counts=b"", sealed_comments=b"", version=F("version") + 1
+    )
+    CommentBatch.objects.filter(evaluation__campaign=campaign).delete()
+    _unshown_comments(campaign).delete()
+    Mail.objects.filter(campaign=campaign).delete()
+    erased = "what was never released, removed comments, who finished, and its mail log"
+    record(actor, Action.CAMPAIGN, f"Finalised {campaign}, and erased {erased}.")
+
+
+def _unshown_comments(campaign: Campaign) -> QuerySet[Comment]:
+    unshown = Q(released=False) | Q(verdict=Comment.Verdict.REMOVE)
+    return Comment.objects.filter(unshown, campaign=campaign)
