@@ -30,6 +30,7 @@ def scripts(seed, clmm):
         ],
         "service": [
             ("pytest_django", "submissions.py"),
+            ("pytest_django", "large_class.py"),
             ("pytest_django", "releases.py", *seeded),
         ],
     }

@@ -28,6 +28,7 @@ sys.path.append(str(Path(__file__).parents[1] / "tests/support"))
 from service import Service, roster
 
 RATINGS = 20
+FORM = "application/x-www-form-urlencoded"
 COMMENT = "The exercises should follow the lectures more closely, and come with solutions. " * 2
 
 
@@ -60,17 +61,16 @@ def prepare(service, students, courses):
 
 
 def in_process(ballots):
+    """The seconds that each ballot takes."""
     client, seconds = Client(headers={"Host": "localhost"}), []
     for path, session, form in ballots:
         client.cookies.clear()
         client.cookies["docimo-session"] = session
-        with CaptureQueriesContext(connection) as statements:
-            start = time.perf_counter()
-            reply = client.post(path, form, "application/x-www-form-urlencoded")
-            seconds.append(time.perf_counter() - start)
+        start = time.perf_counter()
+        reply = client.post(path, form, FORM)
+        seconds.append(time.perf_counter() - start)
         assert reply.status_code == 302
-    median = 1000 * statistics.median(seconds)
-    print(f"{'In process':34} {median:7.1f} ms, {len(statements)} SQL statements")
+    return seconds
 
 
 def request(method, path, headers, body=""):
@@ -79,7 +79,7 @@ def request(method, path, headers, body=""):
 
 
 def submission(path, session, form):
-    kind = "Content-Type: application/x-www-form-urlencoded"
+    kind = f"Content-Type: {FORM}"
     return request("POST", path, [f"Cookie: docimo-session={session}", kind], form)
 
 
@@ -117,7 +117,10 @@ def main(students, clients):
         load("Gate checks, one at a time", service.port, single * 3, clients, 200)
         batch = request("POST", "/api/v1/gate", bearer, json.dumps({"checks": checks}))
         load("Gate checks, a class at a time", service.port, [batch] * 40, 4, 200, students)
-        in_process(alone)
+        median = 1000 * statistics.median(in_process(alone[:-1]))
+        with CaptureQueriesContext(connection) as statements:  # It would slow a timed ballot.
+            in_process(alone[-1:])
+        print(f"{'In process':34} {median:7.1f} ms, {len(statements)} SQL statements")
         mixed = [ballot for own in zip(*spread, strict=True) for ballot in own]
         for title, ballots, many in (
             ("Submissions, four evaluations", mixed, clients),
