@@ -31,7 +31,7 @@ TABLES = {
     "*Total,,23,9,2",
     "a row of units": ",,n,n,n A,a,9,1,0 A,b,6,4,0 *A,Total,15,5,0 B,a,3,3,1",
     "one total that is mistyped": "A,a,9,1,0 A,b,6,4,0 *A,Total,15,5,0 B,a,3,3,1 B,b,3,2,2 "
-    "B,Total,6,5,4",
+    "*B,Total,6,5,4",
     "a rounded percentage": "A,a,9,1,90 A,b,6,4,60 *A,Total,15,5,75 B,a,2,8,20 B,b,4,6,40 "
     "*B,Total,6,14,30",
     "a real question": "ALG,a,10,0,0 ALG,b,0,10,0 ALG,Total,10,0,0 BOT,a,0,5,5 BOT,Total,4,5,1",

@@ -17,7 +17,7 @@ from docimo.files.frames import open_frame
 from docimo.files.opening import open_file
 from docimo.files.recoding import Recoding
 from docimo.files.source import Data, Single, Source
-from docimo.files.summaries import doubtful_total, mark_summaries
+from docimo.files.summaries import doubtful_total, mark_summaries, summary_note
 from docimo.files.table import FILE, ROW, Table, matches, select
 
 Where = Mapping[str, object]
@@ -164,6 +164,8 @@ class Reading:
         marked = mark_summaries(counted_once(), again, table.name)
         for place, (batch, is_summary) in enumerate(marked):
             kept = self.keep(batch, ~is_summary, "summary row")
+            if is_summary.any():
+                self.note(summary_note(batch.filter(is_summary)))
             if place == 0 and (row := doubtful_total(kept)):
                 self.note(
                     f"Row {row} is called a total, but is not the sum of others, so it counts."

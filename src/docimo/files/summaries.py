@@ -8,7 +8,8 @@ import polars.selectors as cs
 
 from docimo.domain.arrays import Bools
 from docimo.domain.errors import InputError
-from docimo.domain.text import fold
+from docimo.domain.text import fold, joined
+from docimo.files.rollups import rollup_rows
 from docimo.files.subtotals import AVERAGES, TOTALS, Grid, is_total, subtotal_rows
 from docimo.files.table import ROW
 
@@ -37,6 +38,7 @@ def mark_summaries(
         return
     sample = _sample(rows, 0)
     has_summaries = subtotal_rows(sample).any() or _average_rows(sample).sum() > 1
+    has_summaries = has_summaries or rollup_rows(rows).any()
     if has_summaries or (len(sample) == _SAMPLE_ROWS and Grid.of(sample).dwarfs(0)):
         yield _marked(_joined([rows, *batches]))
         return
@@ -57,6 +59,12 @@ def mark_summaries(
             yield rows, marks.slice(passed_on)
             return
     yield _with_last_rows(rows, np.zeros(len(rows), dtype=bool))
+
+
+def summary_note(rows: pl.DataFrame) -> str:
+    """Which rows were set aside, so that a real one among them is noticed."""
+    numbers = joined(map(str, rows.get_column(ROW)), most=12)
+    return f"Rows set aside as sums or averages: {numbers}. If one is real, use --keep-totals."
 
 
 def doubtful_total(rows: pl.DataFrame) -> int | None:
@@ -91,7 +99,9 @@ def _sample(rows: pl.DataFrame, start: int) -> pl.DataFrame:
 
 
 def _marked(rows: pl.DataFrame) -> Marked:
-    return _with_last_rows(rows, subtotal_rows(rows) | _average_rows(rows))
+    marks = subtotal_rows(rows) | _average_rows(rows)
+    marks[~marks] = rollup_rows(rows.filter(~marks))
+    return _with_last_rows(rows, marks)
 
 
 def _average_rows(rows: pl.DataFrame) -> Bools:

@@ -276,3 +276,38 @@ def test_students_beside_a_response_rate_may_be_the_enrolment(propose):
 def test_an_unknown_outcome_is_not_left_out_of_the_pass_rate(propose):
     outcomes = {"Registered": [100, 50], "Passed": [60, 30], "Failed": [30, 15], "Poissa": [10, 5]}
     assert propose(pl.DataFrame({"course": ["A", "B"], **outcomes})).to_fill_in == ("not_passed",)
+
+
+def test_rows_of_counts_and_of_percentages_are_not_added_up(propose):
+    counts = {"Agree": [6, 60, 5, 25], "Neutral": [3, 30, 10, 50], "Disagree": [1, 10, 5, 25]}
+    table = pl.DataFrame({"course": list("AABB"), "mitta": ["kpl", "pros"] * 2, **counts})
+    assert docimo.report(propose(table).path).rows["n"].to_list() == [10, 20]
+
+
+def test_codes_that_look_like_terms_stay_courses_beside_a_term(propose, table):
+    codes = pl.col("course").replace({"ALG": "F23", "BOT": "S24", "CHE": "F24", "DAN": "S25"})
+    proposal = propose(table.with_columns(codes, term=pl.lit("2024 Spring")))
+    assert scores(proposal, **FIVE_BEST)[0] == [60] * 4
+
+
+@pytest.fixture
+def log(random):
+    return pl.DataFrame(
+        {
+            "Student": [f"S{k // 2:04}" for k in range(40)],
+            "Course": "ALG",
+            "Exam date": [f"{k % 9 + 1} de marzo de {2020 + k % 2}" for k in range(40)],
+            "Grade": random.integers(10, 31, 40),
+        }
+    )
+
+
+def test_a_status_beside_the_grade_may_decide_the_pass(propose, log, random):
+    proposal = propose(log.with_columns(Tila=random.choice(["ok", "refused"], 40)))
+    assert uses_of(proposal.files)["Tila"] == "? result"
+
+
+def test_an_exam_log_under_unknown_names_is_no_questionnaire(propose, log):
+    log = log.with_columns(Alku=pl.lit("1 de octubre de 2019"))
+    proposal = propose(log.rename({"Exam date": "Päivä", "Grade": "Arvosana", "Student": "Nro"}))
+    assert proposal.to_fill_in == ("started", "attempted", "result", "passing", "as_of")

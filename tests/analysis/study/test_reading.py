@@ -122,3 +122,36 @@ def test_a_real_row_that_adds_up_can_be_kept(report):
     study = '[answers]\nfile = "a.csv"\ncourse = "course"\ncounts = "good,poor"\n'
     assert report(study, a=counts).rows["course"].to_list() == ["A", "B"]
     assert report(study + "keep_totals = true").rows["course"].to_list() == ["A", "B", "Total"]
+
+
+FACTS = '[courses]\nfile = "b.csv"\ncourse = "course"\nterm = "term"\nenrolment = "enrolled"\n'
+ONE_TERM = "course,term,Q1\n" + "A,2024 Spring,4\n" * 20
+
+
+def test_facts_join_on_terms_whatever_the_order_of_their_words(report):
+    study, header = SCALED + 'term = "term"\n' + FACTS, "course,term,enrolled\n"
+    assert report(study, a=ONE_TERM, b=header + "A,spring-2024,40\n").rows["turnout"][0] == 0.5
+    with pytest.raises(docimo.InputError, match="has the terms 'SP24', and the answers have"):
+        report(study, b=header + "A,SP24,40\n")
+
+
+def test_the_enrolments_of_sections_add_up(report):
+    rows = "".join(f"A,2024 Spring,{part},40\n" for part in ("x,T1", "x,T2", "y,T1"))
+    study = SCALED + 'term = "term"\n' + FACTS + 'section = "group"\nteacher = "teacher"\n'
+    result = report(study, a=ONE_TERM, b="course,term,group,teacher,enrolled\n" + rows)
+    assert result.rows["enrolled"].to_list() == [80]
+
+
+@pytest.mark.parametrize("spelling", ["C0-01", "Algebra"])
+def test_a_mean_under_another_spelling_cannot_give_a_guest_away(report, spelling):
+    answers = (
+        "".join(f"C{k},T,{3 + j % 3}\n" for k in range(12) for j in range(12)) + "C0,Guest,1\n"
+    )
+    means = "".join(f"C{k},{20 + 7 * k},12,{3.5 + k % 5 / 5}\n" for k in range(1, 12))
+    study = SCALED + (
+        'teacher = "teacher"\n[adjust]\nfile = "b.csv"\ncourse = "course"\nrating = "mean"\n'
+        'best = 5\nworst = 1\nfor = "size"\nrespondents = "n"\n'
+    )
+    table = f"course,size,n,mean\n{spelling},30,13,3.769\n{means}"
+    rows = report(study, a="course,teacher,Q1\n" + answers, b=table).evaluation.adjust.rows
+    assert rows.filter("withheld")["course"].to_list() == [spelling]

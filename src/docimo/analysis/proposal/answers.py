@@ -41,7 +41,8 @@ def propose_answers(
 
 def _possible_answers(keys: Keys, columns: Sequence[Column]) -> list[Column]:
     """A "Class size" is a fact if it has one value in each class, and otherwise a rating."""
-    others = [c for c in keys.others(columns) if c.role not in ("student", "number", "passed")]
+    others = [c for c in keys.others(columns) if c.role not in ("student", "number")]
+    others = [c for c in others if c.role not in ("passed", "failed") or c.distinct > 2]
     return [c for c in others if c.role not in _FACTS or not keys.runs.determine(c)]
 
 
@@ -50,6 +51,11 @@ def _wide(keys: Keys, columns: Sequence[Column], private: Sequence[Column]) -> D
     if not (questions.chosen or questions.doubted):
         return None
     draft = Draft("answers")
+    answers = {text for question in questions.chosen for text in question.values}
+    for column in keys.split:
+        if column.distinct > 2 and column.values.keys() <= answers:
+            questions.doubted[column] = "could be a rating, or else the `split` of each class"
+            keys.split = []
     chosen = [column for column in columns if column in questions.chosen]
     rest = [column for column in columns if column not in chosen]
     respondent = find_respondent(keys, [*rest, *private], chosen)

@@ -5,14 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from docimo.analysis.proposal.batteries import batteries_of
+from docimo.analysis.proposal.classes import Classes
 from docimo.analysis.proposal.columns import Column, names_of
 from docimo.analysis.proposal.draft import Draft
 from docimo.analysis.proposal.keys import Keys
 from docimo.analysis.proposal.naming import name_keys
+from docimo.analysis.proposal.respondents import looks_like_id
 from docimo.analysis.proposal.toml import literal
 from docimo.domain.text import quoted
 
 _DATE_ROLES = ("started", "attempted", "passed")
+_MOST_STATUSES = 8
 
 
 def propose_outcomes(keys: Keys, columns: Sequence[Column]) -> Draft | None:
@@ -40,35 +43,66 @@ def propose_outcomes(keys: Keys, columns: Sequence[Column]) -> Draft | None:
 
 def propose_careers(keys: Keys, columns: Sequence[Column]) -> Draft | None:
     """One row for each student, or for each attempt."""
-    others = keys.others(columns)
+    others = [column for column in columns if column not in keys.course and column.values]
+    dates = [c for c in others if c.dated or c.role in _DATE_ROLES[:2] or _holds_day_numbers(c)]
+    others = [column for column in others if column not in dates]
     students = [column for column in others if column.role == "student"]
-    dates = [column for column in others if column.dated or _holds_day_numbers(column)]
-    results = [c for c in others if c.role in ("result", "passed") and c not in dates]
+    students = students or [column for column in others if looks_like_id(column)]
+    results = [column for column in others if column.role in ("result", "passed", "failed")]
     passes = [column for column in dates if column.role == "passed"]
-    if not (keys.course and students and dates and (results or passes)) or _has_ratings(others):
+    # A questionnaire has times of day, or the same dates for a whole class.
+    days = [column for column in dates if not any(":" in text for text in column.values)]
+    is_log = len(days) > 1 and not all(map(keys.runs.determine, days))
+    if not (students and dates and (results or passes or is_log)) or _has_ratings(others):
         return None
+    student = max(students, key=lambda column: column.distinct)
+    others = [column for column in others if column is not student]
     draft = Draft("careers")
-    name_keys(draft, keys, ["course"])
-    draft.set("student", max(students, key=lambda column: column.distinct).name)
+    if keys.course:
+        name_keys(draft, keys, ["course"])
+    else:
+        _name_one(draft, "course", [], others, "the course")
+    draft.set("student", student.name)
     starts = [column for column in dates if column.role == "started"]
     later = [column for column in dates if column not in starts]
-    if starts or later[1:] or not results:
+    has_results = bool(results) or (not passes and all(column.filled.all() for column in later))
+    if starts or later[1:] or not has_results:
         _name_one(draft, "started", starts, dates, "the day on which the student started")
-        if "started" in draft.asked and results:
+        if "started" in draft.asked and has_results:
             draft.say("If none does, delete that line. Careers then run from the first attempt.")
-    if results:
+    if has_results:
         attempts = [column for column in later if column.role == "attempted"] or later
         _name_one(draft, "attempted", attempts, dates, "the day of each attempt")
-        _name_one(draft, "result", results, results, "the result of each attempt")
-        draft.ask(
-            "passing",
-            f"What counts as a pass? The results are {quoted(sorted(results[0].values), 20)}. List "
-            'those that pass, as in ["yes"], or give a rule, as in ">=18".',
-        )
+        _name_result(draft, keys.classes(student), results, others)
     else:
         _name_one(draft, "passed", passes, dates, "the day of the pass, or nothing")
     draft.ask("as_of", "The day up to which the file is complete, such as 2026-09-30.")
     return draft
+
+
+def _name_result(
+    draft: Draft, students: Classes, named: Sequence[Column], others: Sequence[Column]
+) -> None:
+    """Beside a grade, another column may say that it was refused, or was only a midterm's."""
+    changing = [c for c in others if not (c in named or c.role or students.determine(c))]
+    rivals = [column for column in changing if column.distinct <= _MOST_STATUSES or not named]
+    possible = [*named, *rivals] or others
+    if len(named) == 1 and not rivals:
+        draft.set("result", named[0].name, "the result of each attempt")
+    else:
+        seen = "; ".join(column.described() for column in possible)
+        draft.ask(
+            "result",
+            f"Which column decides whether an attempt passed? {seen}. If only some rows are "
+            'attempts at the whole exam, add a line such as where = { COLUMN = "Final" }.',
+            possible,
+        )
+    seen = f" The results are {quoted(sorted(named[0].values), 20)}." if named else ""
+    draft.ask(
+        "passing",
+        f'What counts as a pass?{seen} List those that pass, as in ["yes"], or give a rule, as in '
+        '">=18".',
+    )
 
 
 def _holds_day_numbers(column: Column) -> bool:

@@ -18,6 +18,7 @@ from docimo.domain.keys import clean, plain_spelling, whole_numbers_plain
 from docimo.domain.scales import MAX_POINTS, answer_key, readings
 from docimo.domain.terms import is_season, looks_like_term
 from docimo.domain.text import quoted
+from docimo.files.dates import parse_date
 from docimo.files.reading import Reading
 
 _MOST_VALUES = 300
@@ -88,6 +89,8 @@ class Column:
     @cached_property
     def codes(self) -> dict[str, int]:
         """Each text's whole number, if all have one and they are few enough to be a scale."""
+        if self.dated:
+            return {}
         codes = {text: code for text in self.values if (code := _code(text)) is not None}
         missing = _missing_codes(set(codes.values()))
         points = {
@@ -119,7 +122,7 @@ class Column:
 
     @cached_property
     def dated(self) -> bool:
-        return self.all_are(lambda text: _DATE.search(text) is not None and len(text) < 50)
+        return self.all_are(_is_date)
 
     @cached_property
     def years(self) -> bool:
@@ -214,6 +217,13 @@ def _coded(cells: pl.Series) -> tuple[Ints, pl.Series]:
     place_of_code = np.zeros(len(written) + 1, dtype=np.min_scalar_type(len(texts)))
     place_of_code[written.to_physical().to_numpy()] = places.to_numpy()
     return place_of_code.take(cells.to_physical().fill_null(len(written)).to_numpy()), texts
+
+
+def _is_date(text: str) -> bool:
+    """With or without a time of day. A bare number is not taken for one."""
+    if len(text) > 50 or text.isdigit():
+        return False
+    return bool(_DATE.search(text) or (re.search(r"[^\W\d]{3}", text) and parse_date(text, "dmy")))
 
 
 def _code(text: str) -> int | None:

@@ -20,6 +20,7 @@ from docimo.analysis.tallying.percentages import (
     look_like_percentages,
 )
 from docimo.domain.arrays import Floats
+from docimo.domain.errors import InputError
 from docimo.domain.text import quoted
 
 # From this many people on, any whole percentages are possible, and so prove nothing.
@@ -33,10 +34,18 @@ def propose_counts(counts: Counts, columns: Sequence[Column]) -> tuple[Draft, Ke
     keys = find_keys(rest, individual=False, rows=len(columns[0].cells))
     naming = [column for column in keys.others(rest) if column.role == "question"]
     keys.question = sorted(naming, key=lambda c: (-c.distinct, max(map(len, c.values))))[:1]
+    if not keys.course and (~np.any([c.filled for c in counts.columns], axis=0)).sum() > 1:
+        raise InputError(
+            f"{columns[0].reading.name}: rows without counts seem to be headings, such as the "
+            "names of courses. Put those names in a column of their own, in every row."
+        )
+    draft = Draft("answers")
+    if choice := _rows_of_people(counts, keys.others(rest)):
+        draft.set("where", {choice[0].name: choice[1]}, "the other rows repeat them in percent")
+        rest.remove(choice[0])
     doubt_keys(keys, [c for c in rest if not c.numeric or _could_be_key(keys, c)])
     if not keys.question and keys.course and keys.doubts.get("course"):
         keys.doubts["question"] = keys.doubts.pop("course")
-    draft = Draft("answers")
     name_keys(draft, keys)
     _name_counts(draft, counts)
     values = numbers_of(counts.columns)
@@ -44,12 +53,23 @@ def propose_counts(counts: Counts, columns: Sequence[Column]) -> tuple[Draft, Ke
     if unsure and (look_like_percentages(with_unsure, 1) or not look_like_percentages(values, 1)):
         draft.name_columns("na", unsure, 'counts of "not applicable"')
         values = with_unsure
-    _name_respondents(draft, values, [c for c in keys.others(rest) if c.numeric])
+    if not choice:
+        _name_respondents(draft, values, [c for c in keys.others(rest) if c.numeric])
     if keys.question:
         for name in keys.question[0].texts.drop_nulls():
             draft.word_question(name, "")
         ask_reverse(draft, _reversed(keys, counts))
     return draft, keys
+
+
+def _rows_of_people(counts: Counts, columns: Sequence[Column]) -> tuple[Column, str] | None:
+    """Where rows of counts and of percentages alternate: the column that tells, and its word."""
+    values = numbers_of(counts.columns)
+    for column in (column for column in columns if column.distinct == 2 and column.filled.all()):
+        in_percent = [look_like_percentages(values[:, column.cells == k]) for k in (1, 2)]
+        if sum(in_percent) == 1 and column.uses[1] == column.uses[2]:
+            return column, column.texts[1 + in_percent.index(False)]
+    return None
 
 
 def _could_be_key(keys: Keys, column: Column) -> bool:

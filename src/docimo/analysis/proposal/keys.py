@@ -84,7 +84,9 @@ def _could_be_answers(keys: Keys, column: Column) -> bool:
 
 
 def _find_course(keys: Keys, columns: Sequence[Column]) -> None:
-    columns = [c for c in columns if not (c.terms or c.dated or c.addresses)]
+    # In Spanish, "curso" is also the academic year. But beside a term, "F23" is a course's code.
+    has_term = any(column.role == "term" for column in columns)
+    columns = [c for c in columns if not ((c.terms and not has_term) or c.dated or c.addresses)]
     named = [c for c in columns if c.role in COURSE_ROLES]
     if keys.individual:  # A code that each respondent has of their own is an access code.
         named = [c for c in named if c.role != "code" or 2 * c.distinct <= keys.rows]
@@ -117,7 +119,8 @@ def _find_term(keys: Keys, columns: Sequence[Column]) -> None:
     years = [c for c in columns if c.years and "background" not in c.mentions and c not in wholes]
     parts = [c for c in columns if c not in (*years, *wholes) and (c.seasons or c.role == "term")]
     for column in [*wholes, *years, *parts]:
-        if keys.term and keys.classes(*keys.term).determine(column):
+        is_rated = not column.codes and _could_be_answers(keys, column)
+        if is_rated or (keys.term and keys.classes(*keys.term).determine(column)):
             continue
         steady = _holds_for_classes(keys, column)
         if column.codes and max(column.codes.values()) > _MOST_PARTS_OF_YEAR and not steady:

@@ -74,7 +74,11 @@ def _ask_key(
 def facts_of(keys: Keys, columns: Sequence[Column]) -> dict[str, Column]:
     """The columns that describe a course, and have one value for each of its runs."""
     runs, courses = keys.runs, keys.classes(*keys.course).count
-    named = [column for column in keys.others(columns) if column.role and runs.determine(column)]
+    others = keys.others(columns)
+    named = [column for column in others if column.role and runs.determine(column)]
+    sections = [c for c in others if c.role == "section" and not runs.determine(c)][:1]
+    each = runs.divided_by(*sections)
+    sizes = [c for c in others if c.role == "enrolment" and c.whole and each.determine(c)]
     # Courses have titles of their own. A subject or a teacher's "Dr." is shared by many.
     titles = [c for c in named if c.role in ("title", "course") and 2 * c.distinct > courses]
     titles = [column for column in titles if not column.numeric]
@@ -82,7 +86,8 @@ def facts_of(keys: Keys, columns: Sequence[Column]) -> dict[str, Column]:
     found = {
         "title": titles,
         "department": [column for column in named if column.role == "department"],
-        "enrolment": [column for column in named if column.role == "enrolment" and column.whole],
+        "enrolment": sizes,
+        "section": sections if sizes else [],
     }
     return {key: columns[0] for key, columns in found.items() if columns}
 

@@ -26,10 +26,10 @@ def find_respondent(
             continue
         if column.role == "student" or column.addresses:
             named.append(column)
-        elif column.role in ("record", "number") or column.dated or _looks_like_id(column):
+        elif column.role in ("record", "number") or column.dated or looks_like_id(column):
             # A number or time that comes again with the same answers is the same questionnaire.
             is_copied = rows_each > 1 and all(map(each.determine, answers))
-            if is_copied or (_looks_like_id(column) and rows_each <= 1.5):
+            if is_copied or (looks_like_id(column) and rows_each <= 1.5):
                 named.append(column)
             elif rows_each == 1 and not column.dated:
                 likely.append(column)
@@ -52,7 +52,7 @@ def name_respondent(draft: Draft, keys: Keys, respondent: Column | None) -> None
         )
 
 
-def _looks_like_id(column: Column) -> bool:
+def looks_like_id(column: Column) -> bool:
     """Codes of one length that hold digits, unlike durations or names."""
     lengths = set(map(len, column.values))
     codes = column.all_are(lambda text: text.isalnum() and not text.isalpha())

@@ -11,6 +11,7 @@ from docimo.analysis.proposal.files import propose_tables
 from docimo.analysis.proposal.tables import ProposedTable
 from docimo.analysis.proposal.toml import comment, literal, optional, section, setting
 from docimo.analysis.study.account import BY_LAYOUT, UNNAMED, FileAccount, TableUse, account_for
+from docimo.analysis.study.messages import in_study_terms
 from docimo.analysis.study.sections import TO_FILL_IN
 from docimo.analysis.withholding import MIN_ANSWERS
 from docimo.domain.errors import InputError
@@ -38,7 +39,8 @@ def propose_study(source: Source, files: Sequence[Path], path: Path) -> Proposed
         raise InputError(
             f"No file seems to hold answers, means, careers or grades. {seen} Answers need a "
             "row for each questionnaire or each answer. Counts need a row for each course and "
-            "question, with a column of plain numbers for each answer."
+            "question, with a column of plain numbers for each answer. Careers need dates and one "
+            "column that identifies the student."
         )
     top = _top([draft for draft, _ in sections], path)
     lines, asked, uses = list(top.lines), list(top.asked), []
@@ -63,6 +65,7 @@ def propose_study(source: Source, files: Sequence[Path], path: Path) -> Proposed
     accounts = account_for(uses)
     lines += [*_fair(uses), *_policy(), *_left_out(accounts)]
     notes = [note for table in tables for note in table.reading.provenance({}).notes[1:]]
+    notes = [in_study_terms(note) for note in notes]
     notes += [note for draft, _ in sections for note in draft.notes]
     return ProposedStudy("\n".join(lines) + "\n", tuple(asked), tuple(accounts), tuple(notes))
 

@@ -90,7 +90,8 @@ def _panel(keys: Keys, columns: Sequence[Column]) -> Draft | None:
 
 def _lists_courses(keys: Keys, columns: Sequence[Column]) -> bool:
     """About one row for each class, with facts and without a battery of questions."""
-    if not keys.course or 2 * keys.offerings.count <= keys.rows:
+    sections = [column for column in columns if column.role == "section"]
+    if not keys.course or 2 * keys.offerings.divided_by(*sections).count <= keys.rows:
         return False
     found = batteries_of([column for column in keys.others(columns) if not column.role])
     numbered = [column for column in [*found.coded, *found.labelled] if column.family]

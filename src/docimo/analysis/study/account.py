@@ -31,6 +31,7 @@ _USES = {
     "respondents": "the number of respondents",
     "title": "the title",
     "department": "the department",
+    "section": "the section, whose enrolments add up",
     "enrolment": "the enrolment",
     "student": "the student, to count people; never shown",
     "started": "the start of a career",

@@ -9,7 +9,7 @@ import polars as pl
 from docimo.analysis.blend import Blended, blend_rows
 from docimo.analysis.careers import FIELDS, CareerSpec, career_rows
 from docimo.analysis.study.courses import Courses
-from docimo.analysis.study.keys import study_keys, term_number
+from docimo.analysis.study.keys import respelt_terms, study_keys, term_number
 from docimo.analysis.study.sections import Columns, FileSection, Policy
 from docimo.domain.keys import respelt
 from docimo.domain.terms import in_order
@@ -63,7 +63,9 @@ def beside_feedback(
 ) -> CourseCareers:
     """`rows` are careers by course and term."""
     summary, weight = courses.summary, courses.policy.opinion_weight
-    rows = rows.with_columns(respelt(rows[name], summary[name]) for name in ("course", "term"))
+    rows = rows.with_columns(
+        respelt(rows["course"], summary["course"]), respelt_terms(rows["term"], summary["term"])
+    )
     rows = _one_term_each(rows, summary, declared_terms)
     blend = blend_rows(courses.scores, courses.questions, rows, ["course"], weight)
     return CourseCareers(rows, years, blend)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from docimo.analysis.grouping import grouped
-from docimo.analysis.study.keys import study_keys
+from docimo.analysis.study.keys import respelt_terms, study_keys
 from docimo.analysis.study.sections import CoursesSection
 from docimo.domain.errors import InputError
 from docimo.domain.keys import clean, respelt
@@ -38,12 +38,15 @@ def fact_rows(section: CoursesSection, runs: pl.DataFrame, more: Sequence[str] =
         "term": reading.names(section.term),
         "department": [section.department] if section.department else [],
         "teacher": reading.names(section.teacher),
+        "section": [section.section] if section.section else [],
     }
     also = [name for names in named.values() for name in names]
     others = [name for name in (section.title, section.enrolment, section.respondents) if name]
     data = grouped(reading, reading.collect([*course, *also, *others, *more]), course, also)
     keys = study_keys(data.keys, course, **named)
-    keys = keys.with_columns(respelt(keys[name], runs[name]) for name in ("course", "term"))
+    keys = keys.with_columns(
+        respelt(keys["course"], runs["course"]), respelt_terms(keys["term"], runs["term"])
+    )
     table = FactRows(reading, data.rows, keys[data.group])
     return _one_listing(table, section) if AS_WRITTEN in data.rows.columns else table
 
@@ -82,6 +85,13 @@ def facts_of_runs(section: CoursesSection, table: FactRows, runs: pl.DataFrame) 
         title=clean(rows.get_column(section.title)) if section.title else pl.lit(None, pl.String),
         **{fact: pl.lit(n, pl.Float64).fill_nan(None).cast(pl.Int64) for fact, n in counts.items()},
     )
+    if section.section:
+        once = pl.struct("course", "term", "section").is_first_distinct()
+        for fact in sizes:
+            own = pl.when(once).then(pl.col(fact))
+            facts = facts.with_columns(
+                pl.when(own.count() > 0).then(own.sum()).over("course", "term")
+            )
     for fact, column in (("department", section.department), *sizes.items()):
         first = pl.col(fact).drop_nulls().first().over("course", "term")
         if column and (clashes := facts.filter(pl.col(fact) != first)).height:
@@ -91,6 +101,8 @@ def facts_of_runs(section: CoursesSection, table: FactRows, runs: pl.DataFrame) 
             )
             raise reading.fault(rows, clashes["row"][0], column, problem)
     _note_unmatched(reading, facts["course"], runs["course"])
+    if section.term and (section.enrolment or section.respondents or section.teacher):
+        _check_terms(reading, facts["term"], runs["term"])
 
     known = pl.col("title", "department", *sizes).drop_nulls().last()
     by_run = facts.group_by("course", "term", maintain_order=True).agg(
@@ -141,6 +153,19 @@ def merged_facts(tables: Sequence[tuple[Reading, pl.DataFrame]]) -> pl.DataFrame
             teachers.list.unique(maintain_order=True),
         )
     return merged
+
+
+def _check_terms(reading: Reading, listed: pl.Series, answered: pl.Series) -> None:
+    """Enrolments and teachers hold for one term, so a term that is spelt otherwise loses them."""
+    own, wanted = set(listed.drop_nulls()), set(answered.drop_nulls())
+    lacking = quoted(sorted(wanted - own))
+    if own and wanted and not own & wanted:
+        raise InputError(
+            f"{reading.name} has the terms {quoted(sorted(own))}, and the answers have {lacking}. "
+            "Spell them alike, or take no enrolment or teacher from this table."
+        )
+    if own and lacking:
+        reading.note(f"{reading.name} has no row for the terms {lacking}.")
 
 
 def _note_unmatched(reading: Reading, listed: pl.Series, answered: pl.Series) -> None:

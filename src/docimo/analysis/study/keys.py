@@ -1,8 +1,11 @@
 """A study's own keys. Whatever the files call them, they are course, term and teacher."""
 
+import re
 from collections.abc import Sequence
 
 import polars as pl
+
+from docimo.domain.keys import respelt
 
 
 def study_keys(
@@ -23,6 +26,20 @@ def _joined(keys: pl.DataFrame, names: str | Sequence[str] | None) -> pl.Expr:
         return pl.lit(None, pl.String)
     parts = [keys.get_column(name) for name in ([names] if isinstance(names, str) else names)]
     return pl.concat_str(parts, separator=" ", ignore_nulls=True).replace("", None)
+
+
+def respelt_terms(terms: pl.Series, usual: pl.Series) -> pl.Series:
+    """Terms as another table spells them, whatever the case and the order of their words."""
+
+    def parts(term: str) -> tuple[str, ...]:
+        return tuple(sorted(re.findall(r"\d+|[^\W\d_]+", term.casefold())))
+
+    known = usual.drop_nulls().unique().to_list()
+    by_parts = {parts(term): term for term in known}
+    if len(by_parts) < len(known):  # As with "1-2" and "2-1", the order matters here.
+        return respelt(terms, usual)
+    own = terms.drop_nulls().unique()
+    return terms.replace({term: by_parts.get(parts(term), term) for term in own})
 
 
 def term_number(terms: Sequence[str]) -> pl.Expr:

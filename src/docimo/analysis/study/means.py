@@ -16,6 +16,7 @@ from docimo.analysis.withholding import shown, shown_parts
 from docimo.domain.arrays import Bools
 from docimo.domain.errors import InputError
 from docimo.domain.keys import clean, group_rows
+from docimo.domain.text import counted
 
 _RUN = ["course", "term"]
 
@@ -36,6 +37,12 @@ def revealing_means(
             "answers are withheld, and a mean that cannot be matched to its course could give "
             "them away. If the means are about other courses, put them in a study of their own."
         )
+    revealing |= _maybe_misspelt(rows["course"], runs["course"], guarded["course"])
+    if unmatched := int(revealing.sum()):
+        ratings.reading.note(
+            f"Withheld {counted(unmatched, 'mean')} whose course the answers do not know, because "
+            "it could be one with withheld answers. Spell the courses alike in both files."
+        )
     pairs = rows.with_row_index("row").with_columns(respondents=ratings.answers)
     pairs = pairs.join(guarded, "course", suffix="_of_run")
     same_term = (pl.col("term") == pl.col("term_of_run")).fill_null(False)
@@ -46,6 +53,14 @@ def revealing_means(
     found = pairs.filter(same_term | maybe_same, pl.col("withholds") | is_part)
     revealing[found["row"].to_numpy()] = True
     return revealing
+
+
+def _maybe_misspelt(of_means: pl.Series, of_answers: pl.Series, guarded: pl.Series) -> Bools:
+    """A mean of an unknown course may be that of a guarded one, as "BIO101-01" is of "BIO101"."""
+    unknown = ~of_means.is_in(of_answers.implode()).fill_null(False)
+    if guarded.is_in(of_means.implode()).all():
+        unknown &= of_means.str.contains_any(guarded.unique().to_list()).fill_null(False)
+    return np.asarray(unknown.to_numpy())
 
 
 def _runs(courses: Courses) -> pl.DataFrame:

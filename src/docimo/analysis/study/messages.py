@@ -20,6 +20,7 @@ _QUOTED_OR_FLAG = re.compile(
 _RENAMED = {"answers": "columns", "unit": "course", "by": "split", "rater": "respondent"}
 _WHOLE = {
     "no-percent": "`percent = false`",
+    "keep-totals": "`keep_totals = true`",
     "no-pdf": "--no-pdf",
     "template": "--template",
     "save": "--save",

@@ -135,6 +135,7 @@ class CoursesSection(FileSection):
     title: str | None = None
     department: str | None = None
     teacher: Columns | None = None
+    section: str | None = None
     enrolment: str | None = None
     respondents: str | None = None
 

@@ -50,7 +50,7 @@ def read_times(
     if times.sum() > MAX_ANSWERS:
         raise InputError(f"{reading.name} counts over {MAX_ANSWERS:,} answers.")
     totals = np.concatenate([np.bincount(data.group[rows], times[rows]) for rows in questions])
-    if spec.percent is None and look_like_percentages(totals[None, :], answers=5):
+    if spec.percent is None and look_like_percentages(np.array([totals], dtype=float), answers=5):
         raise InputError(
             f"{reading.name}: {spec.times!r} adds up to 100 for each question, so it seems to hold "
             "percentages. Name a column of people or, if it does count people, say so "
