@@ -1,13 +1,12 @@
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 
 from docimo.web.catalogue.models import Term
 from docimo.web.evidence.models import Careers, Survey, SurveyRun
 from docimo.web.evidence.shown_careers import careers_table
 from docimo.web.questionnaires.definition import template
 from docimo.web.uploads.models import Upload
+from evidence_work import confirm, upload
 from released import card, faculty, publish, vote
-from service import field
 from world import client_of, make_campaign, make_run, words
 
 pytestmark = pytest.mark.django_db
@@ -34,17 +33,6 @@ def term(db):
     for code in ("LAW2", "LAW3"):
         vote(boxes[code], 8, 1)
     return campaign, boxes
-
-
-def upload(office, kind, text):
-    file = SimpleUploadedFile("old.csv", text.encode())
-    return office.post("/results/evidence/", {"file": file, kind: ""}).url
-
-
-def confirm(office, path, fields):
-    preview = office.post(path, fields)
-    assert 'name="import"' in preview.text, words(preview)
-    return office.post(path, fields | {"import": field(preview.text, "import")})
 
 
 def test_careers_are_previewed_and_stand_beside_opinion_in_the_next_release(office, term):

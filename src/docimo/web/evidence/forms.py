@@ -112,6 +112,7 @@ class SurveyForm(ColumnsForm):
     questionnaire = forms.ModelChoiceField(
         Questionnaire.objects.all(), label="The questionnaire that continues it", empty_label=None
     )
+    corrects = _corrects()
 
     def clean(self) -> None:
         given = self.cleaned_data

@@ -45,7 +45,12 @@ def tally_survey(reading: Reading, choice: Mapping[str, Any]) -> Tally:
 
 
 def read_survey(
-    tally: Tally, name: str, matched: Matched, definition: Definition, notes: list[str]
+    tally: Tally,
+    name: str,
+    matched: Matched,
+    definition: Definition,
+    notes: list[str],
+    corrects: bool = False,
 ) -> Outcome:
     continues = {question: key for question, (key, _) in matched.items()}
     _check_fit(tally.questions, continues, definition)
@@ -63,7 +68,8 @@ def read_survey(
         calendar = add_terms(terms)
         Survey.objects.filter(name=name).delete()
         shapes = {key: definition.shapes[key] for key in continues.values()}
-        survey, staff = Survey.objects.create(name=name, shapes=shapes), _staff(terms, calendar)
+        survey = Survey.objects.create(name=name, shapes=shapes, corrects=corrects)
+        staff = _staff(terms, calendar)
         SurveyRun.objects.bulk_create(
             (
                 SurveyRun(

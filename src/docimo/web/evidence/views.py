@@ -95,4 +95,5 @@ def _survey(request: Request, reading: "Reading", name: str, context: Context) -
     if not questions.is_valid():
         return None
     notes = list(reading.provenance({}).notes)
-    return read_survey(tally, name, questions.continues(), definition, notes)
+    corrects = form.cleaned_data["corrects"]
+    return read_survey(tally, name, questions.continues(), definition, notes, corrects)

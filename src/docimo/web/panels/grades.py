@@ -19,9 +19,7 @@ def grades_of(panel: Panel) -> pl.DataFrame:
     """From the sheets that are handed in. Words are spelled out in low, high and mode."""
     teachers = teacher_labels(panel)
     experts = _labels(sheet.expert for sheet in panel.sheets.select_related("expert"))
-    counting = Observation.objects.filter(
-        sheet__panel=panel, sheet__handed_in__isnull=False, state=Observation.State.GRADED
-    ).order_by("candidate", "sheet")
+    counting = Observation.counting(panel).order_by("candidate", "sheet")
     read = cache(panel.scale.read)
     rows = [
         (*indicator, teachers[teacher], experts[expert], cell, *read(cell))

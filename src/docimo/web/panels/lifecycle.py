@@ -25,6 +25,9 @@ MOVES = {
     "close": Move((State.OPEN,), State.CLOSED, "Closed grading in"),
     "reopen": Move((State.CLOSED, State.REPORTED), State.OPEN, "Reopened grading in"),
     "publish": Move((State.REPORTED,), State.PUBLISHED, "Published", Action.RELEASE),
+    "publish-earlier": Move(
+        (State.REPORTED,), State.PUBLISHED, "Published the earlier standings of", Action.RELEASE
+    ),
     "withdraw": Move((State.PUBLISHED,), State.REPORTED, "Withdrew", Action.RELEASE),
 }
 
@@ -40,6 +43,8 @@ def require(panel: Panel, *states: State) -> None:
 
 
 def move(panel: Panel, name: str, actor: Person) -> str:
+    from docimo.web.panels import publishing
+
     if name not in MOVES:
         raise InputError("There is no such step.")
     step = MOVES[name]
@@ -50,6 +55,10 @@ def move(panel: Panel, name: str, actor: Person) -> str:
         panel.closed = timezone.now()
     if name == "reopen":
         discard_report(panel)
+    if name == "publish":
+        publishing.publish(panel)
+    if name == "publish-earlier":
+        publishing.publish_earlier(panel)
     panel.state = step.ends
     panel.save()
     record(actor, step.action, change := f"{step.said} the panel “{panel}”.")
@@ -71,5 +80,6 @@ def delete(panel: Panel, actor: Person) -> str:
     for email in panel.sheets.values_list("expert__email", flat=True):
         record(actor, Action.ROLE, f"{email} is no longer an expert of the panel “{panel}”.")
     record(actor, Action.CAMPAIGN, change := f"Deleted the panel “{panel}” and its grades.")
+    panel.publications.update(standings={})
     panel.delete()
     return change

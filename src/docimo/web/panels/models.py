@@ -92,6 +92,13 @@ class Observation(models.Model):
             models.UniqueConstraint(fields=("sheet", "candidate"), name="one_observation"),
         )
 
+    @classmethod
+    def counting(cls, panel: Panel) -> "models.QuerySet[Observation]":
+        """The whole sets of grades on the sheets that are handed in."""
+        return cls.objects.filter(
+            sheet__panel=panel, sheet__handed_in__isnull=False, state=cls.State.GRADED
+        )
+
 
 class ReportFile(models.Model):
     """A file of the static report. It is kept in the database, which every server reaches."""
@@ -116,3 +123,17 @@ class Standing(models.Model):
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=("panel", "person"), name="one_standing"),)
+
+
+class Publication(models.Model):
+    """What teachers and heads have been able to read. It outlives a withdrawal, and its panel."""
+
+    panel = models.ForeignKey(Panel, models.SET_NULL, null=True, related_name="publications")
+    min_experts = models.PositiveSmallIntegerField()
+    closed = models.DateTimeField(null=True)
+    grades = models.JSONField()
+    """As from `nameless_sheets`."""
+    is_exact = models.BooleanField(default=True)
+    """False if the grades may have changed between the publication and the making of this row."""
+    standings = models.JSONField()
+    """Each teacher's figures by key, while the panel exists and if they are known."""

@@ -78,6 +78,7 @@ def overview(request: Request, pk: int) -> HttpResponse:
         letter=_letter(panel, waiting),
         candidates=list(candidates.order_by("person__name", "person__email")),
         standings=dict(panel.standings.values_list("person", "pk")),
+        **_publishing(panel),
     )
 
 
@@ -90,6 +91,18 @@ def act(request: Request, pk: int) -> HttpResponse:
     if action == "report":
         return redirect("job", _report_job(panel, request.person).pk)
     return done(request, lifecycle.move(panel, action, request.person), "panel", pk)
+
+
+def _publishing(panel: Panel) -> dict[str, Any]:
+    """What earlier publications mean for the office's next step."""
+    from docimo.web.panels.publishing import last_shown, obstacle
+
+    has_report = panel.state in (State.REPORTED, State.PUBLISHED)
+    return {
+        "was_published": panel.publications.exists(),
+        "obstacle": obstacle(panel) if has_report else "",
+        "earlier": last_shown(panel),
+    }
 
 
 def _report_job(panel: Panel, owner: Person) -> Job:
