@@ -7,7 +7,7 @@ import pytest
 
 from docimo.domain.errors import InputError
 from docimo.web.campaigns.models import Campaign
-from docimo.web.evidence.models import Careers, Published, Survey
+from docimo.web.evidence.models import Careers, Published, Survey, SurveyRun
 from docimo.web.jobs.models import Job
 from docimo.web.results.models import Archive
 from docimo.web.results.release.job import release
@@ -258,5 +258,23 @@ def test_a_survey_meets_the_campaigns_threshold_in_every_output(office):
         work.survey(["4,4,4" if content else "1,1,1"] * 6).survey(TWELVE, "b.csv", "2025-spring")
         assert work.release().surveyed() == [[7, 0, 5, 0]]
         return work.seen()
+
+    assert not tells_apart(history)
+
+
+def test_what_is_held_back_cannot_be_read_in_the_database(office):
+    def history(passes):
+        work = Office(office).careers(THIRTY).survey(TWELVE).release()
+        work.careers(THIRTY + one(passes)).survey([*TWELVE, "4,4,4" if passes else "1,1,1"])
+        work.release()
+        return [
+            len(value) if name == "sealed" else value
+            for model in (Careers, SurveyRun, Published)
+            for row in model.objects.order_by("pk").values()
+            for name, value in row.items()
+            if name != "at" and not name.endswith("id") and name != "figures"
+        ] + [
+            entry.figures.get("n", entry.figures.get("cells")) for entry in Published.objects.all()
+        ]
 
     assert not tells_apart(history)

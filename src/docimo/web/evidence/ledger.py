@@ -34,8 +34,10 @@ class Ledger:
         """How many people must differ. A campaign with a lower threshold does not lower it."""
         return 2 * max([self.threshold, *(entry.threshold for entry in earlier)])
 
-    def add(self, course: int, **fields: Any) -> None:
-        entry = Published(kind=self.kind, course_id=course, threshold=self.threshold, **fields)
+    def add(self, course: int, figures: Any, counts: Any = None, term: int | None = None) -> None:
+        entry = Published(kind=self.kind, course_id=course, term_id=term, threshold=self.threshold)
+        entry.figures = figures
+        entry.counts = counts
         self._added.append(entry)
 
     def hold_back(self, entry: Published, corrects: bool, fits: bool = True) -> bool:

@@ -1,10 +1,14 @@
 from django.db import models
 
 from docimo.web.catalogue.models import Course, Term
+from docimo.web.sealing.attributes import sealed_in
 
 
 class Careers(models.Model):
-    """The figures of the last upload. No student's own career is kept."""
+    """The figures of the last upload. No student's own career is kept.
+
+    They are sealed, because they may differ from the published ones in a single student.
+    """
 
     name = models.CharField(max_length=255)
     at = models.DateTimeField(auto_now_add=True)
@@ -13,7 +17,8 @@ class Careers(models.Model):
     corrects = models.BooleanField(default=False)
     """Whether what was published before is wrong, and so must not stand in for this file."""
     years = models.JSONField()
-    rows = models.JSONField()
+    sealed = models.BinaryField()
+    rows = sealed_in("sealed", 8192)
     """As from `docimo careers`, each with its `course`'s key and its `career_counts`."""
 
 
@@ -33,7 +38,8 @@ class SurveyRun(models.Model):
     term = models.ForeignKey(Term, models.PROTECT)
     teachers = models.JSONField()
     enrolled = models.PositiveIntegerField(null=True)
-    counts = models.JSONField()
+    sealed = models.BinaryField()
+    counts = sealed_in("sealed", 256)
     """Teacher, question and counts, as in a release's `Counted`."""
 
 
@@ -50,7 +56,8 @@ class Published(models.Model):
     """Only a survey has one."""
     threshold = models.PositiveIntegerField()
     figures = models.JSONField()
-    counts = models.JSONField(null=True)
+    sealed = models.BinaryField()
+    counts = sealed_in("sealed", 512)
     """The `career_counts` behind the figures, where they are known."""
     withdrawn = models.BooleanField(default=False)
     """The figures were wrong. Later ones are still compared with them, since they were read."""

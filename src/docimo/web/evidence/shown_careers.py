@@ -62,7 +62,7 @@ def _choose(new: Row, corrects: bool, ledger: Ledger) -> Row | None:
         fits = entry.figures["years"] == new["years"]
         return earlier[close[-1]] if ledger.hold_back(entry, corrects, fits) else None
     figures = {field: value for field, value in new.items() if field != "counts"}
-    ledger.add(new["course"], figures=figures, counts=new.get("counts"))
+    ledger.add(new["course"], figures, counts=new.get("counts"))
     return new
 
 

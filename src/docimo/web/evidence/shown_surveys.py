@@ -71,7 +71,7 @@ def _too_close(
     if close := conflicts(_basis(new.cells), earlier, ledger.needed(entries)):
         return others[close[-1]]
     figures = {"teachers": new.teachers, "enrolled": new.enrolled, "cells": new.cells}
-    ledger.add(new.course, term_id=new.term, figures=figures | {"shapes": survey.shapes})
+    ledger.add(new.course, figures | {"shapes": survey.shapes}, term=new.term)
     return None
 
 

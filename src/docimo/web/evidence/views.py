@@ -31,7 +31,7 @@ def overview(request: Request) -> HttpResponse:
         kind = "careers" if "careers" in request.POST else "survey"
         return redirect(f"{kind}-preview", form.save(request).pk)
     surveys = Survey.objects.annotate(size=Count("runs")).order_by("pk")
-    careers = Careers.objects.defer("rows").last()
+    careers = Careers.objects.defer("sealed").last()
     return page(request, "evidence/overview.html", form=form, careers=careers, surveys=surveys)
 
 

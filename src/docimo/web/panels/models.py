@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 from django.db import models
 
 from docimo.web.accounts.models import Person
+from docimo.web.sealing.attributes import sealed_in
 
 if TYPE_CHECKING:
     from docimo.web.panels.definition import Indicator, Scale
@@ -131,7 +132,8 @@ class Publication(models.Model):
     panel = models.ForeignKey(Panel, models.SET_NULL, null=True, related_name="publications")
     min_experts = models.PositiveSmallIntegerField()
     closed = models.DateTimeField(null=True)
-    grades = models.JSONField()
+    sealed = models.BinaryField()
+    grades = sealed_in("sealed", 4096)
     """As from `nameless_sheets`."""
     is_exact = models.BooleanField(default=True)
     """False if the grades may have changed between the publication and the making of this row."""

@@ -17,7 +17,7 @@ class Migration(migrations.Migration):
                 ),
                 ("min_experts", models.PositiveSmallIntegerField()),
                 ("closed", models.DateTimeField(null=True)),
-                ("grades", models.JSONField()),
+                ("sealed", models.BinaryField()),
                 ("is_exact", models.BooleanField(default=True)),
                 ("standings", models.JSONField()),
                 (

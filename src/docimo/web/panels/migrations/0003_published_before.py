@@ -2,6 +2,8 @@
 
 from django.db import migrations
 
+from docimo.web.sealing.seals import seal
+
 
 def record_published(apps, _):
     entries = apps.get_model("audit", "Entry").objects
@@ -37,17 +39,22 @@ def _record(apps, panel, observations, shown_from, *, is_exact, has_standings):
 
     scale = Scale(read_words(panel.word_lines, panel.best), panel.worst, panel.best)
     rows = observations.values_list("sheet", "candidate__person", "cells")
+    grades = nameless_sheets(rows, read_indicators(panel.indicator_lines), scale, shown_from)
     apps.get_model("panels", "Publication").objects.create(
         panel=panel,
         min_experts=panel.min_experts,
         closed=panel.closed,
-        grades=nameless_sheets(rows, read_indicators(panel.indicator_lines), scale, shown_from),
+        sealed=seal(grades, 4096),
         is_exact=is_exact,
         standings=dict(panel.standings.values_list("person", "figures")) if has_standings else {},
     )
 
 
 class Migration(migrations.Migration):
-    dependencies = [("audit", "0001_initial"), ("panels", "0002_publication")]
+    dependencies = [
+        ("audit", "0001_initial"),
+        ("sealing", "0001_initial"),
+        ("panels", "0002_publication"),
+    ]
 
     operations = [migrations.RunPython(record_published)]
