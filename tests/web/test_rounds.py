@@ -91,7 +91,7 @@ def test_the_office_sees_what_a_release_and_a_reopening_will_hold_back(office):
         vote(boxes[code], students)
     close(campaign)
     page = words(office.get(f"/campaigns/{campaign.pk}/release/"))
-    assert "LAW1 12 It has had its last release. LAW2 9 It needs 10. If you reopen" in page
+    assert "LAW1 12 It has had its last release. LAW2 9 It needs 10. You can reopen" in page
     publish(campaign)
     assert [card(boxes[code])["n"] for code in ("LAW1", "LAW2", "ART1")] == [5, 5, 5]
 

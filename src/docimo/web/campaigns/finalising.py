@@ -25,7 +25,8 @@ class Losses(NamedTuple):
 
     def stamp(self, campaign: Campaign) -> str:
         """It tells whether the office confirmed what would now be erased."""
-        return f"{campaign.closes.isoformat()} {self[:4]}"
+        answers = (self.releasable, self.held_back, self.unreleased_comments, self.removed_comments)
+        return f"{campaign.closes.isoformat()} {answers}"
 
 
 def losses_of(campaign: Campaign) -> Losses:

@@ -7,6 +7,9 @@ from bisect import bisect_left
 
 Packed = bytes | memoryview
 _WIDTH = 4
+_FREE = b"\xff" * _WIDTH
+"""A spare place at the end. SQLite writes half as much to a row whose size does not change."""
+_SPARE_PLACES = 64
 
 
 def has_finished(packed: Packed, person: int) -> bool:
@@ -16,11 +19,13 @@ def has_finished(packed: Packed, person: int) -> bool:
 
 def with_person(packed: Packed, person: int) -> bytes:
     start = _offset(packed, person)
-    return b"".join([packed[:start], person.to_bytes(_WIDTH), packed[start:]])
+    longer = b"".join([packed[:start], person.to_bytes(_WIDTH), packed[start:]])
+    return longer[:-_WIDTH] if longer.endswith(_FREE) else longer + _FREE * _SPARE_PLACES
 
 
 def unpacked(packed: Packed) -> list[int]:
-    return [_person_at(packed, start) for start in range(0, len(packed), _WIDTH)]
+    end = _offset(packed, int.from_bytes(_FREE))
+    return [_person_at(packed, start) for start in range(0, end, _WIDTH)]
 
 
 def _offset(packed: Packed, person: int) -> int:

@@ -72,7 +72,7 @@ def hold_open(pk: int) -> None:
 
 def locked_campaign(pk: int) -> Campaign:
     """Wait for the ballots that are being counted, and keep others out of this transaction."""
-    get_object_or_404(Campaign.objects.only("pk"), pk=pk)
+    get_object_or_404(Campaign.objects.only("pk"), pk=pk)  # A made-up key may not fit a lock.
     if not is_sqlite():
         execute("SELECT pg_advisory_xact_lock(%s, %s)", _LOCKS, pk)
     return get_object_or_404(Campaign.objects.select_for_update(), pk=pk)

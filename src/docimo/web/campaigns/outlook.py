@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from docimo.domain.text import counted
 from docimo.web.campaigns.models import Campaign
 from docimo.web.campaigns.rounds import MOST_ROUNDS, needed
 
@@ -42,9 +43,9 @@ class Outlook:
         if not spent + short:
             return rule
         return (
-            f"{rule} New answers could never be shown in {spent + short:,} of the {len(asked):,} "
-            f"courses that would be asked again (too few students left: {short:,}; "
-            f"no release left: {spent:,})."
+            f"{rule} New answers could never be shown in {spent + short:,} of the "
+            f"{counted(len(asked), 'course')} that would be asked again "
+            f"(too few students left: {short:,}; no release left: {spent:,})."
         )
 
 

@@ -26,6 +26,8 @@ _CONVERSIONS = {
     "moderation_comment": ("moderation", "0002_sealed_comments"),
 }
 """For each table, the migration that takes its plain answers away."""
+_declined: dict[int, int] = {}
+"""By evaluation. A number's column has no room for a seal, so these wait here."""
 
 
 def hide_answers(record: dict[str, Any], version: set[tuple[str, str]]) -> None:
@@ -39,6 +41,9 @@ def hide_answers(record: dict[str, Any], version: set[tuple[str, str]]) -> None:
                 row[place] = json.dumps(_hidden(json.loads(row[place]), room=4096))
             elif (table, column) == _TEXT_COLUMN:
                 row[place] = _hidden(row[place], room=256)
+            elif (table, column) == ("campaigns_evaluation", "declined"):
+                _declined[row[record["columns"].index("id")]] = row[place]
+                row[place] = 0
 
 
 def revealed(stored: Any) -> Any:
@@ -46,6 +51,10 @@ def revealed(stored: Any) -> Any:
     if isinstance(stored, str) and stored.startswith(_MARK):
         return unseal(base64.b64decode(stored.removeprefix(_MARK)), _KEY)
     return stored
+
+
+def revealed_declined(evaluation: int, stored: int) -> int:
+    return _declined.get(evaluation, stored)
 
 
 def _hidden(value: Any, room: int) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 from django.db import migrations, models
 
 from docimo.web.sealing.seals import seal
-from docimo.web.sealing.transit import revealed
+from docimo.web.sealing.transit import revealed, revealed_declined
 
 Cells = dict[str, list[int]]
 
@@ -24,7 +24,7 @@ def convert(apps: Any, editor: Any) -> None:
 
 
 def convert_box(box: Any, snapshot: Any, ticks: set[str]) -> None:
-    turnout, declined, counts = box.values_list("turnout", "declined", "counts").get()
+    pk, turnout, declined, counts = box.values_list("pk", "turnout", "declined", "counts").get()
     stored = snapshot.values_list("finished", "declined", "old_counts", "unsplit").first()
     finished, released_declined, released, unsplit = stored or (0, 0, {}, [])
     released = revealed(released)
@@ -33,7 +33,7 @@ def convert_box(box: Any, snapshot: Any, ticks: set[str]) -> None:
         before = released.get(name, [0] * len(total))
         if total != before:
             cells[name] = [now - then for now, then in zip(total, before, strict=True)]
-    left = {"declined": declined - released_declined, "cells": cells}
+    left = {"declined": revealed_declined(pk, declined) - released_declined, "cells": cells}
     box.update(sealed_counts=seal(left, 8192 if turnout > finished else 1024))
     # How often a run was released was not recorded, so its earlier releases count as one.
     snapshot.update(counts=pooled(released, unsplit, ticks), releases=int(finished > 0))
