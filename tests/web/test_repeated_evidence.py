@@ -272,7 +272,7 @@ def test_what_is_held_back_cannot_be_read_in_the_database(office):
             for model in (Careers, SurveyRun, Published)
             for row in model.objects.order_by("pk").values()
             for name, value in row.items()
-            if name != "at" and not name.endswith("id") and name != "figures"
+            if name not in ("at", "teachers", "figures") and not name.endswith("id")
         ] + [
             entry.figures.get("n", entry.figures.get("cells")) for entry in Published.objects.all()
         ]

@@ -6,14 +6,15 @@ the figure and never by name, since a file can call the same student something e
 """
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
+from typing import Any
 
-Basis = Mapping[Hashable, Counter[Hashable]]
+Basis = Mapping[Any, Counter[Any]]
 """For each figure, how many of the people behind it have each outcome."""
 
 
-def people_changed(one: Counter[Hashable], other: Counter[Hashable]) -> int:
+def people_changed(one: Counter[Any], other: Counter[Any]) -> int:
     """The fewest people who can have been added, removed or changed between the two."""
     return max((one - other).total(), (other - one).total())
 

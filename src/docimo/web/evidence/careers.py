@@ -32,7 +32,7 @@ def read_careers(reading: Reading, name: str, choice: Mapping[str, Any]) -> Outc
     counts = career_counts(reading, spec, choice["course"]) if spec.cuts() else {}
     as_of = given_date(spec.as_of, "The as-of date") if spec.as_of else timezone.localdate()
     corrects = bool(choice.get("corrects"))
-    rows = [
+    rows: list[dict[str, Any]] = [
         row | {"course": courses[code], "counts": counts.get(code)}
         for code, row in zip(codes, figures.select(*FIELDS, SUPPORT).to_dicts(), strict=True)
         if code in courses
@@ -40,9 +40,9 @@ def read_careers(reading: Reading, name: str, choice: Mapping[str, Any]) -> Outc
 
     def save() -> None:
         Careers.objects.all().delete()
-        Careers.objects.create(
-            name=name, as_of=as_of, corrects=corrects, years=spec.cuts(), rows=rows
-        )
+        careers = Careers(name=name, as_of=as_of, corrects=corrects, years=spec.cuts())
+        careers.rows = rows
+        careers.save()
 
     students = counted(sum(row["n"] for row in rows), "career")
     return Outcome(f"{students} in {counted(len(rows), 'course')}", notes, save)

@@ -11,7 +11,7 @@ from docimo.analysis.careers import FIELDS, SUPPORT, under_threshold
 from docimo.analysis.withholding import MIN_ANSWERS, enough
 from docimo.web.evidence.career_counts import DECIDED
 from docimo.web.evidence.ledger import Ledger
-from docimo.web.evidence.models import Careers, Published
+from docimo.web.evidence.models import Careers
 from docimo.web.repeats import Basis, conflicts, is_too_close, people_changed
 
 Row = dict[str, Any]
@@ -50,7 +50,7 @@ def _choose(new: Row, corrects: bool, ledger: Ledger) -> Row | None:
     if new["withheld"] or new["n"] < ledger.threshold:
         return new
     entries = ledger.of_course(new["course"])
-    earlier = [entry.figures | {"counts": entry.counts} for entry in entries]
+    earlier: list[Row] = [entry.figures | {"counts": entry.counts} for entry in entries]
     close = _close_to(new, earlier, ledger.needed(entries))
     for place in close:
         if all(earlier[place][field] == new[field] for field in (*FIELDS, "years")):
@@ -58,7 +58,7 @@ def _choose(new: Row, corrects: bool, ledger: Ledger) -> Row | None:
             return earlier[place]
     is_recut = any(_is_recut(new, row) for row in earlier)
     if close and not is_recut:
-        entry: Published = entries[close[-1]]
+        entry = entries[close[-1]]
         fits = entry.figures["years"] == new["years"]
         return earlier[close[-1]] if ledger.hold_back(entry, corrects, fits) else None
     figures = {field: value for field, value in new.items() if field != "counts"}

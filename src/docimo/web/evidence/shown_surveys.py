@@ -1,7 +1,7 @@
 """Choosing, for each earlier run, between the uploaded survey and the one that was published."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from docimo.web.campaigns.models import Campaign
@@ -80,7 +80,7 @@ def _basis(cells: Cells) -> Basis:
 
     The last two still compare when a file names the teachers or the questions otherwise.
     """
-    basis: dict[Hashable, Counter[Hashable]] = {}
+    basis: dict[Any, Counter[Any]] = {}
     for teacher, question, counts in cells:
         basis[teacher, question] = _answers(counts)
     questions = _by_question(cells)
@@ -89,15 +89,15 @@ def _basis(cells: Cells) -> Basis:
     return basis
 
 
-def _by_question(cells: Cells) -> dict[str, Counter[Hashable]]:
-    questions: dict[str, Counter[Hashable]] = defaultdict(Counter)
+def _by_question(cells: Cells) -> dict[str, Counter[Any]]:
+    questions: dict[str, Counter[Any]] = defaultdict(Counter)
     for _, question, counts in cells:
         questions[question] += _answers(counts)
     return questions
 
 
-def _answers(counts: list[int]) -> Counter[Hashable]:
-    return Counter({**dict(enumerate(counts[:-1])), "not applicable": counts[-1]})
+def _answers(counts: list[int]) -> Counter[Any]:
+    return Counter(dict(zip([*range(len(counts) - 1), "not applicable"], counts, strict=True)))
 
 
 def _is_relabelled(earlier: Cells, new: Cells) -> bool:

@@ -70,20 +70,14 @@ def read_survey(
         shapes = {key: definition.shapes[key] for key in continues.values()}
         survey = Survey.objects.create(name=name, shapes=shapes, corrects=corrects)
         staff = _staff(terms, calendar)
-        SurveyRun.objects.bulk_create(
-            (
-                SurveyRun(
-                    survey=survey,
-                    course_id=course,
-                    term=calendar[fold(term)],
-                    teachers=run["teachers"] or staff.get((course, calendar[fold(term)].pk), {}),
-                    enrolled=run["enrolled"],
-                    counts=run["counts"],
-                )
-                for (course, term), run in runs.items()
-            ),
-            500,
-        )
+        rows = []
+        for (course, term_name), run in runs.items():
+            term = calendar[fold(term_name)]
+            row = SurveyRun(survey=survey, course_id=course, term=term, enrolled=run["enrolled"])
+            row.teachers = run["teachers"] or staff.get((course, term.pk), {})
+            row.counts = run["counts"]
+            rows.append(row)
+        SurveyRun.objects.bulk_create(rows, 500)
 
     summary = f"{counted(len(runs), 'course run')} in {counted(len(terms), 'term')}"
     return Outcome(f"{summary}, on {counted(len(continues), 'question')}", notes, save)

@@ -1,7 +1,7 @@
 """Publishing a panel, so that no two publications can be subtracted to one expert's grades."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable
+from typing import Any
 
 from docimo.domain.errors import InputError
 from docimo.domain.text import counted, quoted
@@ -21,13 +21,14 @@ def publish(panel: Panel) -> None:
     lock("published panels")
     if reason := obstacle(panel):
         raise InputError(reason)
-    Publication.objects.create(
+    publication = Publication(
         panel=panel,
         min_experts=panel.min_experts,
         closed=panel.closed,
-        grades=_sheets(panel),
         standings=dict(panel.standings.values_list("person", "figures")),
     )
+    publication.grades = _sheets(panel)
+    publication.save()
 
 
 def publish_earlier(panel: Panel) -> None:
@@ -124,7 +125,7 @@ def _cells(grades: Sheets, new: Sheets) -> list[Cells]:
 
 def _bases(sheets: list[Cells]) -> dict[str, Basis]:
     """For each teacher and indicator, how many experts gave each grade."""
-    bases: dict[str, dict[Hashable, Counter[Hashable]]] = defaultdict(lambda: defaultdict(Counter))
+    bases: dict[str, dict[Any, Counter[Any]]] = defaultdict(lambda: defaultdict(Counter))
     for sheet in sheets:
         for (teacher, indicator), grade in sheet.items():
             bases[teacher][indicator][grade] += 1

@@ -6,6 +6,7 @@ import json
 import zipfile
 import zlib
 from collections import defaultdict
+from typing import Any
 
 from django.db import migrations
 
@@ -16,31 +17,27 @@ FIELDS = ("n", "withheld", "passed_within", "letter", "mbi", "sdi", "qbi", "sdi_
 MIN_ANSWERS = 5
 
 
-def record_careers(apps, _):
+def record_careers(apps: Any, _: Any) -> None:
     """The courses' cards hold what readers see, whether or not its upload is still there."""
     Published = apps.get_model("evidence", "Published")
-    upload, uploaded = apps.get_model("evidence", "Careers").objects.last(), {}
+    upload = apps.get_model("evidence", "Careers").objects.last()
     if upload:
         upload.as_of = upload.at.date()
+        upload.rows = [_supported(row, upload.years, MIN_ANSWERS) for row in upload.rows]
         upload.save()
-        uploaded = {row["course"]: row for row in upload.rows}
-    entries = {}
+    entries: dict[tuple[Any, ...], Any] = {}
     for release in apps.get_model("results", "Release").objects.order_by("at"):
         years = release.shared["years"]
         if years is None:
             continue
         threshold = max(release.campaign.min_answers, MIN_ANSWERS)
+        day = upload.as_of if upload and upload.at < release.at else release.at.date()
         cards = release.card_set.filter(kind="course")
         for course, packed in cards.values_list("evaluation__run__course", "packed").iterator():
             shown = json.loads(zlib.decompress(packed))["exams"]
             if not shown or shown["withheld"]:
                 continue
-            if upload and upload.at < release.at and course in uploaded:
-                row, day = uploaded[course], upload.as_of
-            else:
-                support = [threshold] * len(years) or [shown["n"]]
-                row = {field: shown[field] for field in FIELDS} | {SUPPORT: support}
-                day = release.at.date()
+            row = _supported({field: shown[field] for field in FIELDS}, years, threshold)
             key = (course, repr([years, *(row[field] for field in FIELDS)]))
             figures = row | {"course": course, "years": years, "as_of": day.isoformat()}
             entry = Published(
@@ -50,13 +47,18 @@ def record_careers(apps, _):
     Published.objects.bulk_create(entries.values(), 500)
 
 
-def record_surveys(apps, _):
+def _supported(row: dict[str, Any], years: list[float], threshold: int) -> dict[str, Any]:
+    """Shares from dates are only known to hold under the threshold that they were shown with."""
+    return {SUPPORT: [threshold] * len(years) or [row["n"]]} | row
+
+
+def record_surveys(apps: Any, _: Any) -> None:
     """Every release's archive holds the surveys' counts that it used."""
     Published = apps.get_model("evidence", "Published")
     uploaded = defaultdict(list)
     for run in apps.get_model("evidence", "SurveyRun").objects.select_related("survey"):
         uploaded[run.course_id, run.term_id].append(run)
-    entries = {}
+    entries: dict[tuple[Any, ...], Any] = {}
     for archive in apps.get_model("results", "Archive").objects.order_by("pk").iterator(1):
         threshold = max(archive.release.campaign.min_answers, MIN_ANSWERS)
         for (course, term), cells in _surveyed(apps, archive).items():
@@ -72,7 +74,7 @@ def record_surveys(apps, _):
     Published.objects.bulk_create(entries.values(), 500)
 
 
-def _surveyed(apps, archive):
+def _surveyed(apps: Any, archive: Any) -> dict[Any, list[Any]]:
     """The archive's cells by course and term, for the runs that no campaign has released."""
     courses = dict(apps.get_model("catalogue", "Course").objects.values_list("key", "pk"))
     terms = {fold(term.name): term.pk for term in apps.get_model("catalogue", "Term").objects.all()}
@@ -91,7 +93,7 @@ def _surveyed(apps, archive):
     return runs
 
 
-def _holds(uploaded, archived):
+def _holds(uploaded: list[Any], archived: list[Any]) -> bool:
     """An archive pads the shorter scales with zeros, and may lack some questions."""
     points = len(archived[0][2]) - 1
     padded = [

@@ -1,13 +1,14 @@
 """Seal the uploads, which may differ from what was published in a single student."""
 
 from functools import partial
+from typing import Any
 
 from django.db import migrations, models
 
 from docimo.web.sealing.seals import seal
 
 
-def convert(model, field, room, apps, editor):
+def convert(model: str, field: str, room: int, apps: Any, editor: Any) -> None:
     rows = apps.get_model("evidence", model).objects
     sealed = [(seal(value, room), pk) for pk, value in rows.values_list("pk", field).iterator()]
     with editor.connection.cursor() as cursor:
@@ -17,7 +18,7 @@ def convert(model, field, room, apps, editor):
     editor.connection.check_constraints()
 
 
-def sealing(model, field, room):
+def sealing(model: str, field: str, room: int) -> list[Any]:
     return [
         migrations.AddField(
             model, "sealed", models.BinaryField(default=b""), preserve_default=False

@@ -1,11 +1,13 @@
 """Record the panels that were published before publications were recorded."""
 
+from typing import Any
+
 from django.db import migrations
 
 from docimo.web.sealing.seals import seal
 
 
-def record_published(apps, _):
+def record_published(apps: Any, _: Any) -> None:
     entries = apps.get_model("audit", "Entry").objects
     for panel in apps.get_model("panels", "Panel").objects.exclude(state="draft"):
         graded = apps.get_model("panels", "Observation").objects.filter(
@@ -33,7 +35,15 @@ def record_published(apps, _):
         _record(apps, panel, graded, 1, is_exact=is_exact, has_standings=False)
 
 
-def _record(apps, panel, observations, shown_from, *, is_exact, has_standings):
+def _record(
+    apps: Any,
+    panel: Any,
+    observations: Any,
+    shown_from: int,
+    *,
+    is_exact: bool,
+    has_standings: bool,
+) -> None:
     from docimo.web.panels.definition import Scale, read_indicators, read_words
     from docimo.web.panels.sheets import nameless_sheets
 
