@@ -66,6 +66,9 @@ def old(tmp_path):
         verdict = "remove" if "removed" in text else "show"
         values = f"1, 1, 0, 'keep', '{text}', '', '{verdict}', TRUE"
         service.sql(f"INSERT INTO moderation_comment ({columns}) VALUES ({values})")
+    careers = '[{"course": 1, "n": 7, "withheld": true, "letter": "Remark on careers"}]'
+    values = f"'Careers', '2020-01-01 08:00', '[]', '{careers}'"
+    service.sql(f"INSERT INTO evidence_careers (name, at, years, rows) VALUES ({values})")
     service.sql("ANALYZE")
     return service
 

@@ -5,10 +5,13 @@ import time
 from docimo.web.database import execute, is_sqlite
 from docimo.web.sealing.keys import KEY_TABLE
 
-_TABLES = (
-    *("campaigns_evaluation", "results_snapshot", "moderation_comment"),
-    *(KEY_TABLE, "pg_statistic"),
-)
+_WITH_DROPPED_COLUMNS = """
+    SELECT DISTINCT attrelid::regclass::text FROM pg_attribute JOIN pg_class ON oid = attrelid
+    WHERE attisdropped AND relkind = 'r' AND relnamespace = (
+        SELECT oid FROM pg_namespace WHERE nspname = current_schema()
+    )
+"""
+"""Every conversion drops the column that was plain."""
 _LOCK = "hashtext('docimo clearing')"
 _PATIENCE_SECONDS = 20
 
@@ -31,10 +34,11 @@ def _clear_sqlite() -> bool:
 
 def _clear_postgresql() -> bool:
     """A full vacuum writes new files, without dropped columns and without dead rows."""
+    tables = [name for (name,) in execute(_WITH_DROPPED_COLUMNS)] + [KEY_TABLE, "pg_statistic"]
     settled = _earlier_transactions_end()
     execute(f"SELECT pg_advisory_lock({_LOCK})")
     try:
-        execute(f"VACUUM FULL {', '.join(_TABLES)}")
+        execute(f"VACUUM FULL {', '.join(tables)}")
     finally:
         execute(f"SELECT pg_advisory_unlock({_LOCK})")
     return settled
