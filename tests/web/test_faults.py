@@ -87,7 +87,7 @@ def test_with_the_database_down_nothing_is_saved_and_the_gate_gives_an_error(ser
         again = refused_form(student, ballot)
         assert {gate(number).status_code for number in ("N0", "unknown") * 5} == {503}
         assert {student.get(path).status_code for path in ("/healthz", "/", "/answer/1/")} == {503}
-        eventually(lambda: "send_some failed" in service.output)
+        eventually(lambda: "_send_mail failed" in service.output)
     assert {gate("N0").json()["status"] for _ in range(10)} == {"outstanding"}
     assert send(student, again) == 302
     assert who_finished(service) == [student.pk]

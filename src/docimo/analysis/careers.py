@@ -77,20 +77,32 @@ def supported_rows(
 ) -> pl.DataFrame:
     """The same with SUPPORT, for figures that are kept and may meet a higher threshold later."""
     check_free(unit, FIELDS)
-    if spec.is_log and (spec.passed or spec.not_passed is not None):
-        raise InputError(
-            "An exam log (--attempted, --result, --passing) takes neither --passed nor "
-            "--not-passed. Give one kind or the other."
-        )
+    _check_one_kind(spec)
     if spec.not_passed is not None:
         rows = _outcomes(reading, spec, unit, min_answers)
         return rows.with_columns(pl.concat_list("n").alias(SUPPORT))
+    careers = read_student_careers(reading, spec, unit)
+    return estimated_rows(reading, careers, spec.cuts(), min_answers)
+
+
+@dataclass(frozen=True)
+class StudentCareers:
+    keys: pl.DataFrame
+    rows: pl.DataFrame
+    """For each student in each unit: its `group`, the `year` of the start, and the days
+    `followed` and `to_pass`. A pass after the as-of date has not happened."""
+    notes: Sequence[str]
+    """What to say about the attempts, unless every unit is withheld."""
+
+
+def read_student_careers(reading: Reading, spec: CareerSpec, unit: Sequence[str]) -> StudentCareers:
+    _check_one_kind(spec)
     if not (spec.student and spec.as_of):
         raise InputError(
             "Careers need the student and the date up to which the file is complete "
             "(--student, --as-of). For counted outcomes, name --passed and --not-passed instead."
         )
-    as_of, cuts = given_date(spec.as_of, "The as-of date"), spec.cuts()
+    as_of = given_date(spec.as_of, "The as-of date")
     attempts = _attempts(reading, spec, [*unit, spec.student], as_of)
     data = grouped(reading, attempts.rows, unit)
     student = clean(data.rows.get_column(spec.student))
@@ -105,11 +117,30 @@ def supported_rows(
     )
     if repeats := data.rows.height - careers.height:
         reading.note(f"{counted(repeats, 'further attempt')} joined the same student's first.")
-    rows = _estimated(data.keys, careers, as_of, cuts, min_answers)
+    start = _calendar_day(pl.col(STARTED))
+    rows = careers.select(
+        "group",
+        year=pl.col(STARTED).dt.year(),
+        followed=_calendar_day(pl.lit(as_of)) - start,
+        to_pass=pl.when(pl.col(PASSED) <= as_of).then(_calendar_day(pl.col(PASSED)) - start),
+    )
+    return StudentCareers(data.keys, rows, attempts.notes)
+
+
+def estimated_rows(
+    reading: Reading, careers: StudentCareers, cuts: Sequence[float], min_answers: int
+) -> pl.DataFrame:
+    """As `supported_rows`, for careers that are already read."""
+    rows = _estimated(careers.keys, careers.rows, cuts, min_answers)
     if not rows["withheld"].all():
-        for note in attempts.notes:
+        for note in careers.notes:
             reading.note(note)
     return rows
+
+
+def days_in(years: float) -> float:
+    """In the days of `StudentCareers`."""
+    return round(years * _YEAR, 6)
 
 
 def under_threshold(rows: pl.DataFrame, keys: Sequence[str], min_answers: int) -> pl.DataFrame:
@@ -119,6 +150,14 @@ def under_threshold(rows: pl.DataFrame, keys: Sequence[str], min_answers: int) -
     known = ~np.isnan(share) & (support >= min_answers)
     reached = np.maximum.accumulate(np.where(known, share, 0))
     return _indexes(rows.select(keys), rows["n"].to_numpy(), reached, known, min_answers)
+
+
+def _check_one_kind(spec: CareerSpec) -> None:
+    if spec.is_log and (spec.passed or spec.not_passed is not None):
+        raise InputError(
+            "An exam log (--attempted, --result, --passing) takes neither --passed nor "
+            "--not-passed. Give one kind or the other."
+        )
 
 
 def _attempts(reading: Reading, spec: CareerSpec, career: Sequence[str], as_of: date) -> Attempts:
@@ -147,16 +186,13 @@ def _attempts(reading: Reading, spec: CareerSpec, career: Sequence[str], as_of: 
 
 
 def _estimated(
-    keys: pl.DataFrame, careers: pl.DataFrame, as_of: date, cuts: Sequence[float], min_answers: int
+    keys: pl.DataFrame, careers: pl.DataFrame, cuts: Sequence[float], min_answers: int
 ) -> pl.DataFrame:
     """A group is followed only as long as `min_answers` of its students could be.
 
     Otherwise its late shares would be the careers of its few earliest students. That cannot
     happen where all have passed.
     """
-    followed = _calendar_day(pl.lit(as_of)) - _calendar_day(pl.col(STARTED))
-    to_pass = _calendar_day(pl.col(PASSED)) - _calendar_day(pl.col(STARTED))
-    careers = careers.select("group", followed=followed, to_pass=to_pass)
     followed, to_pass = pl.col("followed"), pl.col("to_pass")
     all_passed = (to_pass <= followed).fill_null(False).all().over("group")
     horizon = followed.top_k(max(min_answers, 1)).min().over("group")
@@ -168,7 +204,7 @@ def _estimated(
         reach=pl.when(all_passed).then(math.inf).otherwise(followed),
     )
     group, days, passed, reach = (column.to_numpy() for column in observed)
-    limits = [round(cut * _YEAR, 6) for cut in cuts]
+    limits = [days_in(cut) for cut in cuts]
     estimate = passed_within(group, days, passed, limits, min_answers)
     rows = _indexes(keys, np.bincount(group), estimate.share, estimate.known, min_answers)
     reaching = [np.bincount(group, reach >= limit) for limit in limits]

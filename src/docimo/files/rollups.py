@@ -22,7 +22,7 @@ _ALL = TOTALS | frozenset(map(fold, word_list("summaries")["all"]))
 _MOST_KEYS, _MOST_COLUMNS, _SAMPLE_ROWS = 8, 60, 1_000
 _LARGEST_ROWS = 3
 # As for subtotals, evidence is in bits. Each row beyond two in a sum makes chance less likely.
-_BITS_WITH_HINT, _BITS_WITHOUT, _BITS_A_ROW = 4, 20, 3
+_BITS_WITH_HINT, _BITS_WITHOUT, _BITS_A_ROW, _BITS_A_MEAN = 4, 20, 3, 4
 
 
 @dataclass(frozen=True)
@@ -96,6 +96,7 @@ def _rolls_up(table: _Table, key: str, label: str) -> bool:
     ]
     everything = pl.lit(0).alias("all")
     by = [everything, *map(pl.col, shared)]
+    keys = ["all", *shared]
     if own.select(pl.struct(by).is_duplicated().any()).item():
         return False
     measures = pl.col(table.measures)
@@ -104,11 +105,20 @@ def _rolls_up(table: _Table, key: str, label: str) -> bool:
         measures.mean().name.suffix(" mean"),
         (measures > 0).sum().name.suffix(" rows"),
     )
-    pairs = own.with_columns(everything).join(sums, on=["all", *shared])
+    pairs = own.with_columns(everything).join(sums, on=keys)
     words = _words(label)
     if words & AVERAGES and _are_means(pairs, table.measures):
         return True
-    bits = sum(_evidence(pairs, measure) for measure in table.measures)
+    evidence = {measure: _evidence(pairs, measure) for measure in table.measures}
+    bits, weight = sum(evidence.values()), max(evidence, key=evidence.__getitem__)
+    if bits:
+        # Beside a sum of respondents, percentages and means are their weighted means.
+        weighted = (measures * pl.col(weight)).sum() / pl.col(weight).sum()
+        means = pairs.join(others.group_by(by).agg(weighted.name.suffix(" pooled")), on=keys)
+        for name in (name for name in table.measures if not evidence[name]):
+            gap = (means[name] - means[f"{name} pooled"]).abs()
+            if (gap <= 0.02 * means[name] + 0.05).all():
+                bits += _BITS_A_MEAN
     return bits >= (_BITS_WITH_HINT if words & _ALL else _BITS_WITHOUT)
 
 

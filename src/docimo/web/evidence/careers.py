@@ -5,7 +5,15 @@ from typing import Any
 
 from django.utils import timezone
 
-from docimo.analysis.careers import FIELDS, SUPPORT, CareerSpec, supported_rows
+from docimo.analysis.careers import (
+    FIELDS,
+    SUPPORT,
+    CareerSpec,
+    estimated_rows,
+    read_student_careers,
+    supported_rows,
+)
+from docimo.analysis.grouping import check_free
 from docimo.analysis.withholding import MIN_ANSWERS
 from docimo.domain.errors import InputError
 from docimo.domain.text import counted
@@ -22,14 +30,20 @@ def read_careers(reading: Reading, name: str, choice: Mapping[str, Any]) -> Outc
     spec = CareerSpec(
         **{key: choice[key] for key in CareerSpec.__dataclass_fields__ if choice.get(key)}
     )
+    unit, counts = [choice["course"]], {}
     try:
-        figures = supported_rows(reading, spec, [choice["course"]], MIN_ANSWERS)
+        if cuts := spec.cuts():
+            check_free(unit, FIELDS)
+            careers = read_student_careers(reading, spec, unit)
+            figures = estimated_rows(reading, careers, cuts, MIN_ANSWERS)
+            counts = career_counts(careers, cuts)
+        else:
+            figures = supported_rows(reading, spec, unit, MIN_ANSWERS)
     except InputError as error:
         raise InputError(_with_labels(str(error))) from None
     notes = list(reading.provenance({}).notes)
     codes = figures[choice["course"]]
     courses = courses_named(codes, notes)
-    counts = career_counts(reading, spec, choice["course"]) if spec.cuts() else {}
     as_of = given_date(spec.as_of, "The as-of date") if spec.as_of else timezone.localdate()
     corrects = bool(choice.get("corrects"))
     rows: list[dict[str, Any]] = [
