@@ -72,12 +72,14 @@ def test_who_took_part_goes_and_the_results_stay(past, office):
 
 
 def test_the_office_is_told_when_retention_will_finalise(past, office):
-    assert "finalised automatically after" in office.get(f"/campaigns/{past.campaign_id}/").text
+    assert (
+        "who took part will be deleted after" in office.get(f"/campaigns/{past.campaign_id}/").text
+    )
 
 
-def test_answers_stay_where_an_earlier_version_only_forgot_who_took_part(past):
-    Campaign.objects.update(forgotten=True)
+def test_answers_that_could_still_be_released_stay(past):
     apply_retention()
+    assert (box(past)["finished"], Mail.objects.count()) == ([], 0)
     publish(past.campaign)
     assert card(past)["n"] == 6
 

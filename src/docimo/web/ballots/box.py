@@ -6,6 +6,7 @@ from datetime import UTC
 from typing import Literal
 
 from django.db import connection, transaction
+from django.db.models import BigIntegerField
 from django.utils import timezone
 
 from docimo.domain.errors import InputError
@@ -20,6 +21,14 @@ from docimo.web.refusals import Refusal
 from docimo.web.sealing.seals import room_in
 
 # These run for every ballot, and the ORM would take longer to build them than they take to run.
+_FIND = """
+    SELECT campaign.*, box.run_id, run.enrolled
+    FROM campaigns_evaluation box
+    JOIN campaigns_campaign campaign ON campaign.id = box.campaign_id
+    JOIN catalogue_run run ON run.id = box.run_id
+    WHERE box.id = %s
+      AND EXISTS (SELECT 1 FROM catalogue_enrolment WHERE run_id = box.run_id AND person_id = %s)
+"""
 _READ = """
     SELECT closes, CAST(teachers AS text), finishers, sealed_counts, sealed_comments
     FROM campaigns_evaluation box JOIN campaigns_campaign campaign ON campaign.id = box.campaign_id
@@ -30,6 +39,21 @@ _WRITE = """
         teachers = %s, finishers = %s, sealed_counts = %s, sealed_comments = %s
     WHERE id = %s
 """
+
+
+def evaluation_for(pk: int, student: int) -> Evaluation | None:
+    """With its campaign and without its box. None unless the student is enrolled."""
+    if pk > BigIntegerField.MAX_BIGINT:
+        return None
+    for campaign in Campaign.objects.raw(_FIND, [pk, student]):
+        found = vars(campaign)
+        if not campaign.asks_class_of(found["enrolled"]):
+            raise Refusal("not_open", 409)
+        fields = {"id": pk, "campaign_id": campaign.pk, "run_id": found["run_id"]}
+        evaluation = Evaluation.from_db(connection.alias, list(fields), list(fields.values()))
+        evaluation.campaign = campaign
+        return evaluation
+    return None
 
 
 @transaction.atomic

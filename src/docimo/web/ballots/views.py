@@ -4,7 +4,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.core import signing
-from django.db.models import F, Q
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -14,7 +14,7 @@ from docimo.web.access import Request
 from docimo.web.accounts.models import Person
 from docimo.web.accounts.sessions import person_of
 from docimo.web.ballots.ballot import MAX_COMMENT
-from docimo.web.ballots.box import cast
+from docimo.web.ballots.box import cast, evaluation_for
 from docimo.web.ballots.form import BallotForm, Tampered, Teachers
 from docimo.web.campaigns.duties import duties
 from docimo.web.campaigns.finishers import has_finished
@@ -97,12 +97,9 @@ def _read_paper(paper: str, pk: int) -> tuple[int, Teachers]:
 
 
 def _evaluation(pk: int, student: int) -> Evaluation:
-    own = Evaluation.objects.filter(pk=pk, run__enrolments__person=student)
-    evaluation = own.select_related("campaign").annotate(enrolled=F("run__enrolled")).first()
+    evaluation = evaluation_for(pk, student)
     if evaluation is None:
         raise Refusal("not_enrolled")
-    if not evaluation.campaign.asks_class_of(evaluation.enrolled):
-        raise Refusal("not_open", 409)
     return evaluation
 
 

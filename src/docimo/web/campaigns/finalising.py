@@ -65,15 +65,20 @@ def confirm(pk: int, stamp: str, actor: Person) -> None:
 
 def finalise(campaign: Campaign, actor: Person | str) -> None:
     """The caller holds its lock."""
-    Campaign.objects.filter(pk=campaign.pk).update(finalised=True, forgotten=True)
-    campaign.evaluations.update(
-        finishers=b"", sealed_counts=b"", sealed_comments=b"", version=F("version") + 1
-    )
+    forget_participants(campaign)
+    Campaign.objects.filter(pk=campaign.pk).update(finalised=True)
+    campaign.evaluations.update(sealed_counts=b"", sealed_comments=b"", version=F("version") + 1)
     CommentBatch.objects.filter(evaluation__campaign=campaign).delete()
     _unshown_comments(campaign).delete()
-    Mail.objects.filter(campaign=campaign).delete()
     erased = "what was never released, removed comments, who finished, and its mail log"
     record(actor, Action.CAMPAIGN, f"Finalised {campaign}, and erased {erased}.")
+
+
+def forget_participants(campaign: Campaign) -> None:
+    """Without the record of who finished, it can never reopen. The caller holds its lock."""
+    Campaign.objects.filter(pk=campaign.pk).update(forgotten=True)
+    campaign.evaluations.update(finishers=b"")
+    Mail.objects.filter(campaign=campaign).delete()
 
 
 def _unshown_comments(campaign: Campaign) -> QuerySet[Comment]:

@@ -4,8 +4,8 @@ from datetime import datetime
 
 from django.db.models import Exists, OuterRef
 
-from docimo.web.audit.models import Action, Entry
-from docimo.web.campaigns.finalising import finalise
+from docimo.web.audit.models import Action, Entry, record
+from docimo.web.campaigns.finalising import finalise, forget_participants, losses_of
 from docimo.web.campaigns.lifecycle import locked_campaign
 from docimo.web.campaigns.models import Campaign
 from docimo.web.catalogue.models import Enrolment, Term
@@ -19,7 +19,14 @@ def forget_campaigns(before: datetime) -> None:
     past = Campaign.objects.filter(closes__lt=before, content__isnull=False, forgotten=False)
     for pk in list(past.order_by("pk").values_list("pk", flat=True)):
         campaign = locked_campaign(pk)
-        if past.filter(pk=pk).exists():  # The office may have reopened it just before the lock.
+        if not past.filter(pk=pk).exists():  # The office reopened it just before the lock.
+            continue
+        losses = losses_of(campaign)
+        if losses.releasable or losses.unreleased_comments:
+            # Only the office may erase answers that it could still release.
+            forget_participants(campaign)
+            record(ACTOR, Action.CAMPAIGN, f"Deleted the record of who took part in {campaign}.")
+        else:
             finalise(campaign, ACTOR)
     Mail.objects.filter(campaign=None, queued__lt=before).delete()
     Entry.objects.filter(action=Action.EXEMPTION, at__lt=before).delete()
