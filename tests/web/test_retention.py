@@ -72,8 +72,8 @@ def test_who_took_part_goes_and_the_results_stay(past, office):
 
 
 def test_the_office_is_told_when_retention_will_finalise(past, office):
-    assert (
-        "who took part will be deleted after" in office.get(f"/campaigns/{past.campaign_id}/").text
+    page = office.get(f"/campaigns/{past.campaign_id}/").text
+    assert "who took part will be deleted after" in page
     )
 
 

@@ -14,6 +14,7 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
+import polars.selectors as cs
 
 from docimo.domain.arrays import Bools, Floats, Ints
 from docimo.domain.keys import clean
@@ -41,6 +42,12 @@ _BITS_MORE_FOR_A_LONE_ROW = 4
 def subtotal_rows(rows: pl.DataFrame) -> Bools:
     """Which rows are subtotals, at any level."""
     found = np.zeros(rows.height, dtype=bool)
+    # Answers in words have nothing to add up, and one look at all the columns shows that.
+    has_digits = cs.string().str.contains(r"^\s*\d[\d\s.,'’]*$").any()
+    if not rows.select(
+        pl.any_horizontal(False, has_digits, (cs.numeric() - cs.by_name(ROW)).count() > 0)
+    ).item():
+        return found
     grid = Grid.of(rows)
     if not grid.may_hold_sums:
         return found

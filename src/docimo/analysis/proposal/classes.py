@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
-from scipy.special import fdtrc
 
 from docimo.analysis.proposal.columns import Column
 from docimo.domain.arrays import Floats, Ints
@@ -118,6 +117,8 @@ class Spread:
 
     def explains(self, scores: Floats) -> bool:
         """Whether the parts of a class answer differently, by an analysis of variance."""
+        from scipy.special import fdtrc  # It is slow to import, and a clean file never needs it.
+
         rows = self.rows.with_columns(score=scores[self.places].astype(float)).drop_nans("score")
 
         def left_by(keys: Sequence[str]) -> tuple[float, int]:

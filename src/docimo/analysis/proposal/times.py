@@ -11,14 +11,20 @@ from docimo.domain.text import quoted
 
 # In fewer rows than this, people can all differ in their answers by chance.
 _FEWEST_ROWS = 12
+# The answer, its code and its count may look like a scale. More such columns are a battery.
+_MOST_SCALED = 3
 
 
 def find_times(keys: Keys, columns: Sequence[Column]) -> list[Column]:
     """The columns that could, if no class has any answer to a question twice."""
     numeric = [c for c in columns if c.numeric and c.role not in ("answer", "enrolment", "number")]
     named = [column for column in numeric if column.role == "respondents"]
+    if not numeric:
+        return []
     found = batteries_of([column for column in columns if column not in named])
     answers = [*found.labelled, *found.coded, *(c for group in found.worded for c in group)]
+    if len(found.labelled) + len(found.coded) > _MOST_SCALED:
+        return []
     labels = [c for c in columns if not c.numeric and 2 * c.distinct <= keys.rows]
     for answer in answers:
         cells = keys.offerings.divided_by(*(c for c in labels if c is not answer), *keys.split)
