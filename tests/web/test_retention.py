@@ -74,7 +74,6 @@ def test_who_took_part_goes_and_the_results_stay(past, office):
 def test_the_office_is_told_when_retention_will_finalise(past, office):
     page = office.get(f"/campaigns/{past.campaign_id}/").text
     assert "who took part will be deleted after" in page
-    )
 
 
 def test_answers_that_could_still_be_released_stay(past):
