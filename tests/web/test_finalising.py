@@ -40,7 +40,7 @@ def test_it_names_its_consequences_erases_them_and_keeps_the_results(office, rel
     campaign, boxes = released
     page = words(office.get(f"/campaigns/{campaign.pk}/finalise/"))
     for consequence in (
-        *("answers of 5 students could still be shown", "those of 9 students", "5 in review"),
+        *("answers of up to 5 students could still be shown", "those of 9 students", "5 in review"),
         *("1 removed comment", "1 message", "never reopen"),
     ):
         assert consequence in page
@@ -59,6 +59,17 @@ def test_it_names_its_consequences_erases_them_and_keeps_the_results(office, rel
     assert "waits for its release" not in words(office.get("/results/"))
     assert "already been finalised" in words(finalise())
     assert Entry.objects.filter(detail__startswith="Finalised").count() == 1
+
+
+def test_it_warns_of_comments_that_nobody_has_taken_for_review(office):
+    campaign, boxes = faculty()
+    vote(boxes["LAW1"], 6, comment="Remark {}")
+    publish(campaign)
+    path, warning = f"/campaigns/{campaign.pk}/finalise/", "Comments that could still be shown"
+    assert warning in words(office.get(path))
+    review(campaign)
+    publish(campaign)
+    assert warning not in words(office.get(path))
 
 
 def test_a_stale_confirmation_erases_nothing(office, released):

@@ -17,7 +17,7 @@ from docimo.web.retention.accounts import INCIDENTAL
 from docimo.web.retention.chore import apply_retention
 from docimo.web.retention.models import Unused
 from load import prepared, send
-from released import card, publish
+from released import card, publish, review
 from service import Service
 from tools import eventually
 from world import answer, box, make_campaign, make_run, person
@@ -48,6 +48,7 @@ def a_year_passes():
 
 
 def test_who_took_part_goes_and_the_results_stay(past, office):
+    review(past.campaign)
     publish(past.campaign)
     Entry.objects.all().delete()
     before = card(past)
@@ -74,6 +75,12 @@ def test_who_took_part_goes_and_the_results_stay(past, office):
 def test_the_office_is_told_when_retention_will_finalise(past, office):
     page = office.get(f"/campaigns/{past.campaign_id}/").text
     assert "who took part will be deleted after" in page
+
+
+def test_comments_that_nobody_has_reviewed_stay(past):
+    publish(past.campaign)
+    apply_retention()
+    assert (box(past)["finished"], box(past)["comments"]) == ([], {"0||keep": ["Cases"] * 6})
 
 
 def test_answers_that_could_still_be_released_stay(past):

@@ -1,8 +1,12 @@
 """Further releases, what a release stores, and classes that are too small to ask."""
 
+import re
+
 import pytest
 from django.db.models import Q
 
+from docimo.web.ballots.ballot import Ballot
+from docimo.web.ballots.box import cast
 from docimo.web.campaigns.coverage import follow_roster
 from docimo.web.campaigns.duties import owing
 from docimo.web.campaigns.models import Campaign
@@ -10,6 +14,7 @@ from docimo.web.catalogue.models import Run, recount
 from docimo.web.gate.statuses import statuses
 from docimo.web.results.models import Snapshot
 from released import card, close, faculty, publish, reopen, vote
+from service import field
 from world import box, client_of, make_campaign, make_run, person, words
 
 pytestmark = pytest.mark.django_db
@@ -32,6 +37,37 @@ def test_a_run_is_released_at_most_three_times_and_only_releases_that_add_count(
     shown = [a_round(large, students) for students in (4, 1, 0, 9, 1, 10, 10)]
     assert shown == [0, 5, 5, 5, 15, 25, 25]
     assert box(large)["counts"]["0|attending|exam"] == [10, 0, 0, 0, 0]
+
+
+def test_a_release_of_nothing_but_declines_does_not_count(large):
+    for enrolment in large.run.enrolments.order_by("person")[:4]:
+        assert cast(large, enrolment.person_id, Ballot())
+    assert [a_round(large, students) for students in (1, 4)] == [0, 5]
+    assert Snapshot.objects.get().releases == 1
+
+
+def test_a_run_with_no_release_left_is_neither_asked_nor_gated(large):
+    def asked():
+        reopen(large.campaign)
+        status = client_of("s39").get(f"/answer/{large.pk}/").status_code
+        return len(owing(large.campaign_id, Q())), bool(statuses()), status
+
+    a_round(large, 5)
+    a_round(large, 10)
+    assert asked() == (25, True, 200)
+    a_round(large, 10)
+    assert asked() == (0, False, 409)
+
+
+def test_an_older_page_cannot_reopen_a_campaign(large, office):
+    path = f"/campaigns/{large.campaign_id}/edit/"
+    page = office.get(path).text
+    form = {name: field(page, name) for name in ("name", "closes", "shown_closes")}
+    form |= {"time_zone": large.campaign.time_zone, "remind_every": 3}
+    assert office.post(path, form).status_code == 302
+    close(large.campaign)
+    assert "has changed since that page was shown" in words(office.post(path, form))
+    assert Campaign.objects.get().has_closed
 
 
 def test_a_later_release_needs_twice_the_threshold_on_each_question(large):
@@ -84,8 +120,8 @@ def test_the_office_sees_what_a_release_and_a_reopening_will_hold_back(office):
     Snapshot.objects.filter(pk=boxes["LAW1"].pk).update(releases=3)
     for path in ("edit", "release"):
         page = words(office.get(f"/campaigns/{campaign.pk}/{path}/"))
-        assert "never be shown in 2 of the 4 courses" in page
-        assert "too few students left: 1; no release left: 1" in page
+        assert "no release left, 1 course would not be asked again" in page
+        assert re.search("never be shown in 1 of the 3 courses.*are left: LAW3", page)
     reopen(campaign)
     for code, students in (("LAW1", 12), ("LAW2", 9), ("ART1", 5)):
         vote(boxes[code], students)

@@ -16,16 +16,18 @@ from docimo.web.ballots.room import LEAST_GROUP, Room, room_for
 from docimo.web.campaigns.finishers import has_finished, with_person
 from docimo.web.campaigns.lifecycle import closed_campaign, hold_open
 from docimo.web.campaigns.models import Campaign, CommentBatch, Evaluation
+from docimo.web.campaigns.rounds import MOST_ROUNDS
 from docimo.web.database import execute, is_sqlite
 from docimo.web.refusals import Refusal
 from docimo.web.sealing.seals import room_in
 
 # These run for every ballot, and the ORM would take longer to build them than they take to run.
 _FIND = """
-    SELECT campaign.*, box.run_id, run.enrolled
+    SELECT campaign.*, box.run_id, run.enrolled, snapshot.releases AS rounds
     FROM campaigns_evaluation box
     JOIN campaigns_campaign campaign ON campaign.id = box.campaign_id
     JOIN catalogue_run run ON run.id = box.run_id
+    LEFT JOIN results_snapshot snapshot ON snapshot.evaluation_id = box.id
     WHERE box.id = %s
       AND EXISTS (SELECT 1 FROM catalogue_enrolment WHERE run_id = box.run_id AND person_id = %s)
 """
@@ -47,7 +49,8 @@ def evaluation_for(pk: int, student: int) -> Evaluation | None:
         return None
     for campaign in Campaign.objects.raw(_FIND, [pk, student]):
         found = vars(campaign)
-        if not campaign.asks_class_of(found["enrolled"]):
+        has_release_left = (found["rounds"] or 0) < MOST_ROUNDS
+        if not (has_release_left and campaign.asks_class_of(found["enrolled"])):
             raise Refusal("not_open", 409)
         fields = {"id": pk, "campaign_id": campaign.pk, "run_id": found["run_id"]}
         evaluation = Evaluation.from_db(connection.alias, list(fields), list(fields.values()))

@@ -11,6 +11,7 @@ from docimo.web.audit.models import Action, record
 from docimo.web.campaigns.lifecycle import locked_campaign
 from docimo.web.campaigns.models import Campaign, CommentBatch
 from docimo.web.campaigns.outlook import outlook_of
+from docimo.web.campaigns.rounds import is_due
 from docimo.web.mail.models import Mail
 from docimo.web.moderation.models import Comment
 
@@ -19,14 +20,20 @@ class Losses(NamedTuple):
     releasable: int
     """Students whose answers a release could still show."""
     held_back: int
+    unreviewed_runs: int
+    """Those whose boxes may hold comments that could still be taken for review."""
     unreleased_comments: int
     removed_comments: int
     letters: int
 
     def stamp(self, campaign: Campaign) -> str:
         """It tells whether the office confirmed what would now be erased."""
-        answers = (self.releasable, self.held_back, self.unreleased_comments, self.removed_comments)
-        return f"{campaign.closes.isoformat()} {answers}"
+        # The mail log can change by itself, and its size is no reason to ask again.
+        return f"{campaign.closes.isoformat()} {tuple(self._replace(letters=0))}"
+
+    @property
+    def could_be_released(self) -> bool:
+        return bool(self.releasable or self.unreviewed_runs or self.unreleased_comments)
 
 
 def losses_of(campaign: Campaign) -> Losses:
@@ -37,10 +44,19 @@ def losses_of(campaign: Campaign) -> Losses:
     return Losses(
         releasable=sum(run.new for run in outlook.runs) - held_back,
         held_back=held_back,
+        unreviewed_runs=_unreviewed_runs(campaign),
         unreleased_comments=comments.count() - removed,
         removed_comments=removed,
         letters=Mail.objects.filter(campaign=campaign).count(),
     )
+
+
+def _unreviewed_runs(campaign: Campaign) -> int:
+    """It follows from turnout, and opens no box."""
+    if all(item.kind != "text" for item in campaign.definition.items()):
+        return 0
+    boxes = campaign.evaluations.values_list("reviews", "turnout", "reviewed_turnout")
+    return sum(is_due(campaign.min_answers, rounds, now - then) for rounds, now, then in boxes)
 
 
 def check_can_finalise(campaign: Campaign) -> None:

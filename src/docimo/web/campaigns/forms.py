@@ -48,6 +48,7 @@ class CampaignForm(forms.ModelForm[Campaign]):
         initial=5,
         help_text="Results from fewer people are withheld. Students are told this number.",
     )
+    shown_closes = forms.CharField(widget=forms.HiddenInput, required=False)
     remind_every = forms.IntegerField(
         label="Days between reminders", min_value=0, max_value=365, help_text="0 for none."
     )
@@ -84,6 +85,7 @@ class CampaignForm(forms.ModelForm[Campaign]):
         zone = ZoneInfo(campaign.time_zone or "UTC")
         for name in ("opens", "closes"):
             self.initial[name] = self.initial[name].astimezone(zone).strftime(_LOCAL)
+        self.initial["shown_closes"] = campaign.closes.isoformat() if campaign.pk else ""
         for name in _FIXED.get(campaign.state, _FIXED_ONCE_OPEN):
             del self.fields[name]
         if campaign.forgotten:
@@ -95,6 +97,12 @@ class CampaignForm(forms.ModelForm[Campaign]):
         if self.instance.forgotten and "closes" in self.data:
             raise forms.ValidationError(
                 "The campaign has been finalised since that page was shown, and cannot reopen."
+            )
+        # Saving an older page would bring its closing time back, and could reopen the campaign.
+        if self.data.get("shown_closes", "") not in ("", self.initial["shown_closes"]):
+            raise forms.ValidationError(
+                "The closing time has changed since that page was shown, so nothing was saved. "
+                "Open the page again."
             )
         return super().clean()
 

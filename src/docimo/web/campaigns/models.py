@@ -4,6 +4,7 @@ from functools import cached_property
 from django.db import models
 from django.utils import timezone
 
+from docimo.web.campaigns.rounds import MOST_ROUNDS
 from docimo.web.catalogue.models import Department, Run, Term
 from docimo.web.questionnaires.definition import Definition
 from docimo.web.questionnaires.models import Questionnaire
@@ -91,9 +92,10 @@ def is_open(campaign: str = "") -> models.Q:
 
 
 def is_asked() -> models.Q:
-    """`Campaign.asks_class_of`, as a filter on evaluations."""
+    """`Campaign.asks_class_of` as a filter on evaluations, without those with no release left."""
     large_enough = models.Q(run__enrolled__gte=models.F("campaign__min_answers"))
-    return models.Q(campaign__asks_small_classes=True) | large_enough
+    has_release_left = models.Q(snapshot=None) | models.Q(snapshot__releases__lt=MOST_ROUNDS)
+    return (models.Q(campaign__asks_small_classes=True) | large_enough) & has_release_left
 
 
 class WithoutBox(models.Manager["Evaluation"]):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from docimo.domain.text import counted
+from docimo.domain.text import counted, joined
 from docimo.web.campaigns.models import Campaign
 from docimo.web.campaigns.rounds import MOST_ROUNDS, needed
 
@@ -37,16 +37,17 @@ class Outlook:
             f"A course that has been released needs {needed(self.threshold, 1)} new answers for a "
             f"further release, and is released at most {MOST_ROUNDS} times."
         )
-        asked = [run for run in self.runs if run.owing]
-        spent = sum(run.needed is None for run in asked)
-        short = sum(run.needed is not None and run.new + run.owing < run.needed for run in asked)
-        if not spent + short:
-            return rule
-        return (
-            f"{rule} New answers could never be shown in {spent + short:,} of the "
-            f"{counted(len(asked), 'course')} that would be asked again "
-            f"(too few students left: {short:,}; no release left: {spent:,})."
-        )
+        unfinished = [run for run in self.runs if run.owing]
+        asked = [run for run in unfinished if run.needed is not None]
+        if spent := len(unfinished) - len(asked):
+            rule += f" With no release left, {counted(spent, 'course')} would not be asked again."
+        if short := [run.course for run in asked if run.new + run.owing < (run.needed or 0)]:
+            rule += (
+                f" New answers could never be shown in {len(short):,} of the "
+                f"{counted(len(asked), 'course')} that would be asked again, because too few "
+                f"students are left: {joined(short)}."
+            )
+        return rule
 
 
 def outlook_of(campaign: Campaign) -> Outlook:

@@ -11,3 +11,8 @@ def needed(threshold: int, earlier_rounds: int) -> int | None:
     if earlier_rounds >= MOST_ROUNDS:
         return None
     return 2 * threshold if earlier_rounds else threshold
+
+
+def is_due(threshold: int, earlier_rounds: int, newly_finished: int) -> bool:
+    least = needed(threshold, earlier_rounds)
+    return least is not None and newly_finished >= least

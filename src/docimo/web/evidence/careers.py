@@ -15,12 +15,10 @@ from docimo.analysis.careers import (
 )
 from docimo.analysis.grouping import check_free
 from docimo.analysis.withholding import MIN_ANSWERS
-from docimo.domain.errors import InputError
 from docimo.domain.text import counted
 from docimo.files.dates import given_date
 from docimo.files.reading import Reading
 from docimo.web.evidence.career_counts import career_counts
-from docimo.web.evidence.forms import CareersForm
 from docimo.web.evidence.matching import courses_named
 from docimo.web.evidence.models import Careers
 from docimo.web.evidence.outcome import Outcome
@@ -31,16 +29,13 @@ def read_careers(reading: Reading, name: str, choice: Mapping[str, Any]) -> Outc
         **{key: choice[key] for key in CareerSpec.__dataclass_fields__ if choice.get(key)}
     )
     unit, counts = [choice["course"]], {}
-    try:
-        if cuts := spec.cuts():
-            check_free(unit, FIELDS)
-            careers = read_student_careers(reading, spec, unit)
-            figures = estimated_rows(reading, careers, cuts, MIN_ANSWERS)
-            counts = career_counts(careers, cuts)
-        else:
-            figures = supported_rows(reading, spec, unit, MIN_ANSWERS)
-    except InputError as error:
-        raise InputError(_with_labels(str(error))) from None
+    if cuts := spec.cuts():
+        check_free(unit, FIELDS)
+        careers = read_student_careers(reading, spec, unit)
+        figures = estimated_rows(reading, careers, cuts, MIN_ANSWERS)
+        counts = career_counts(careers, cuts)
+    else:
+        figures = supported_rows(reading, spec, unit, MIN_ANSWERS)
     notes = list(reading.provenance({}).notes)
     codes = figures[choice["course"]]
     courses = courses_named(codes, notes)
@@ -60,12 +55,3 @@ def read_careers(reading: Reading, name: str, choice: Mapping[str, Any]) -> Outc
 
     students = counted(sum(row["n"] for row in rows), "career")
     return Outcome(f"{students} in {counted(len(rows), 'course')}", notes, save)
-
-
-def _with_labels(message: str) -> str:
-    """The message with the form's labels in place of the command's flags."""
-    labels = {name: column.label for name, column in CareersForm.wanted.items()}
-    labels |= {name: str(field.label) for name, field in CareersForm.base_fields.items()}
-    for name, label in labels.items():
-        message = message.replace(f"--{name.replace('_', '-')}", f"“{label}”")
-    return message

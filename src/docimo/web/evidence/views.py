@@ -1,9 +1,11 @@
 """The office's uploads of exam careers and earlier surveys."""
 
+import re
 from typing import TYPE_CHECKING, Any
 
 from django.db import transaction
 from django.db.models import Count
+from django.forms import Form
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
@@ -56,7 +58,7 @@ def preview(request: Request, pk: int, kind: str) -> HttpResponse:
             examine = _careers if kind == "careers" else _survey
             context["outcome"] = outcome = examine(request, reading, file.name, context)
     except InputError as error:
-        context["problem"], outcome = str(error), None
+        context["problem"], outcome = _with_labels(str(error), reading_form, context["form"]), None
     # The button names the choices that were previewed, so that no others are imported unseen.
     forms = [form for form in (context["form"], context["questions"]) if form]
     previewed = repr([sorted(form.cleaned_data.items()) for form in forms if form.is_valid()])
@@ -69,6 +71,15 @@ def preview(request: Request, pk: int, kind: str) -> HttpResponse:
         return done(request, f"{summary} The next release will use it.", "evidence")
     context |= {"file": file, "reading_form": reading_form, "previewed": previewed}
     return page(request, "evidence/preview.html", **context)
+
+
+def _with_labels(message: str, *forms: Form | None) -> str:
+    """The message with the forms' labels in place of the command's flags."""
+    for form in filter(None, forms):
+        for name in form.fields:
+            flag = rf"(?<![\w'-])--{name.replace('_', '-')}(?: COL)?(?![\w-])"
+            message = re.sub(flag, f"“{form[name].label}”", message)
+    return message
 
 
 def _careers(request: Request, reading: "Reading", name: str, context: Context) -> Outcome | None:

@@ -49,6 +49,8 @@ def take(job: Job, campaign: int) -> Save:
         CommentBatch.objects.bulk_create(taken.left, _AT_ONCE)
         Comment.objects.bulk_create(taken.comments, _AT_ONCE)
         summary = f"Took {counted(len(taken.comments), 'new comment')} of {closed} for review."
+        if not taken.comments:
+            summary += " No question has enough new comments to be shown."
         record(job.owner or "the service", Action.MODERATION, summary)
         return summary
 

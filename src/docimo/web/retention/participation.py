@@ -21,8 +21,7 @@ def forget_campaigns(before: datetime) -> None:
         campaign = locked_campaign(pk)
         if not past.filter(pk=pk).exists():  # The office reopened it just before the lock.
             continue
-        losses = losses_of(campaign)
-        if losses.releasable or losses.unreleased_comments:
+        if losses_of(campaign).could_be_released:
             # Only the office may erase answers that it could still release.
             forget_participants(campaign)
             record(ACTOR, Action.CAMPAIGN, f"Deleted the record of who took part in {campaign}.")

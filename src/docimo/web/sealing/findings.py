@@ -12,7 +12,8 @@ Said = tuple[Literal["ok", "warning"], str]
 
 def on_sealing(config: Config, is_new: bool) -> Iterator[Said]:
     """On a database that answers. A wrong secret raises an InputError."""
-    for file in sorted(config.data.glob("before-upgrade-*.backup")):
+    copies = sorted(config.data.glob("before-upgrade-*.backup"))
+    for file in copies:
         yield "warning", f"{file} holds the data as they once were. Delete it once all is well."
     if not keys.has_key():
         if not is_new:
@@ -23,9 +24,11 @@ def on_sealing(config: Config, is_new: bool) -> Iterator[Said]:
         yield "warning", "Only the old secret opens the answers. `serve` will change to the new."
         return
     yield "ok", "The secret opens the sealed answers."
+    # A safety copy's passphrase can be the secret that held when it was made.
+    when = " once you have deleted the safety copy, whose passphrase it may be" if copies else ""
     if config.old_secret:
-        yield "warning", "DOCIMO_OLD_SECRET_KEY is no longer needed. Remove it."
+        yield "warning", f"DOCIMO_OLD_SECRET_KEY is no longer needed. Remove it{when}."
     if in_folder(config) not in ("", config.secret):
-        yield "warning", f"{config.data / SECRET_FILE} is no longer needed. Delete it."
+        yield "warning", f"{config.data / SECRET_FILE} is no longer needed. Delete it{when}."
     if clearing.is_due():
         yield "warning", "The database's files may hold old copies. `serve` will clear them."

@@ -45,9 +45,10 @@ def data_key() -> bytes:
         if key := unwrap(wrapped, secret):
             return key
     raise InputError(
-        f"The answers in {described()} are sealed under another secret. Nothing was changed. "
-        "Set DOCIMO_SECRET_KEY to that secret. To change to a new one, give the old one once as "
-        "DOCIMO_OLD_SECRET_KEY. If it is lost, restore a backup, which works under any secret."
+        f"The answers in {described()} are sealed under another secret, or none is set. Nothing "
+        "was changed. Set DOCIMO_SECRET_KEY to that secret. To change to a new one, give the old "
+        "one once as DOCIMO_OLD_SECRET_KEY. If it is lost, restore a backup, which works under any "
+        "secret."
     )
 
 

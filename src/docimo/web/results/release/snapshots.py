@@ -19,18 +19,20 @@ def advance(
 ) -> None:
     """Two releases can be subtracted, so the rules of withholding apply to what is new."""
     newly_finished = turnout - snapshot.finished
-    least = needed(campaign.min_answers, snapshot.releases)
-    if least is not None and newly_finished >= least:
-        snapshot.releases += 1
-        snapshot.finished = turnout
-        snapshot.declined += box.declined
-        box.declined = 0
-    snapshot.held_back = turnout - snapshot.finished
-    # With nobody new, the last round is repeated. That reaches a teacher who was missing from the
-    # roster at the time, and tells no group of students apart.
-    least = needed(campaign.min_answers, snapshot.releases - 1)
-    if snapshot.releases and not snapshot.held_back and least is not None:
+    if newly_finished:
+        least = needed(campaign.min_answers, snapshot.releases)
+        # A round counts only if it shows something. Most of those who finished may have declined.
+        enough_new = least and newly_finished >= least
+        if least and enough_new and _move_answers(snapshot, box, teachers, campaign, least):
+            snapshot.releases += 1
+            snapshot.finished = turnout
+            snapshot.declined += box.declined
+            box.declined = 0
+    elif snapshot.releases and (least := needed(campaign.min_answers, snapshot.releases - 1)):
+        # With nobody new, the last round is repeated. That reaches a teacher who was missing from
+        # the roster at the time, and tells no group of students apart.
         _move_answers(snapshot, box, teachers, campaign, least)
+    snapshot.held_back = turnout - snapshot.finished
     # A teacher who has left the run keeps what was released about them.
     rated = {str(Cell.named(name).teacher) for name in snapshot.counts}
     former = {key: name for key, name in snapshot.teachers.items() if key in rated}
@@ -39,7 +41,9 @@ def advance(
 
 def _move_answers(
     snapshot: Snapshot, box: Counts, teachers: Mapping[int, str], campaign: Campaign, least: int
-) -> None:
+) -> bool:
+    """Whether any question had enough new answers."""
+    waiting = len(box.cells)
     ticks = {item.key for item in campaign.definition.items() if item.kind == "ticks"}
     for whole, parts in _by_question(box, teachers).items():
         new = np.array([box.cells[name] for name in parts])
@@ -55,6 +59,7 @@ def _move_answers(
             or not enough(people, campaign.min_answers).all()
         ):
             _pool(snapshot.counts, whole)
+    return len(box.cells) < waiting
 
 
 def _by_question(box: Counts, teachers: Mapping[int, str]) -> dict[Cell, list[str]]:
