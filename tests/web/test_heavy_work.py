@@ -56,6 +56,15 @@ def add_long_comments(service, count):
     service.sql(f"INSERT INTO moderation_comment ({columns}) VALUES {rows}")
 
 
+def has_ended(pid):
+    """Its parent can tell once every thread has ended, which takes a while after a kill."""
+    try:
+        status = Path(f"/proc/{pid}/status").read_text()
+    except OSError:
+        return True
+    return "State:\tZ" in status and "Threads:\t1\n" in status
+
+
 @pytest.fixture(scope="module")
 def released(tmp_path_factory):
     with Service(tmp_path_factory.mktemp("heavy") / "data") as service:
@@ -102,7 +111,7 @@ def test_a_child_that_is_killed_costs_one_download_and_gives_a_clear_page(releas
     idle = file_children(released)
     for child in idle:  # While it is idle, that costs nothing.
         os.kill(child, signal.SIGKILL)
-    eventually(lambda: all(len([*Path(f"/proc/{pid}/task").glob("*")]) <= 1 for pid in idle))
+    eventually(lambda: all(map(has_ended, idle)))
     with ThreadPoolExecutor() as pool, audit_log_locked(released):
         download = pool.submit(released.office.get, PDF)
         (child,) = eventually(lambda: file_children(released))

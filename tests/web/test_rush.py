@@ -4,6 +4,7 @@ import asyncio
 import sqlite3
 import sys
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 
 import pytest
@@ -74,11 +75,17 @@ def test_1500_sign_ins_in_two_seconds(tmp_path, recipe):
         office.import_roster(roster(STUDENTS))
         # Nobody is answered until all have asked, so that a quick machine has the same crowd.
         writer = running.enter_context(
-            closing(sqlite3.connect(service.data / "docimo.sqlite3", timeout=45))
+            closing(
+                sqlite3.connect(
+                    service.data / "docimo.sqlite3", timeout=45, check_same_thread=False
+                )
+            )
         )
         writer.execute("BEGIN IMMEDIATE")
-        with open_files(4_096):
-            statuses = asyncio.run(rush(proxy, office.cookies["docimo-csrf"], writer.rollback))
+        # In a thread of its own, because Playwright may leave an event loop running in this one.
+        with open_files(4_096), ThreadPoolExecutor(1) as thread:
+            crowd = rush(proxy, office.cookies["docimo-csrf"], writer.rollback)
+            statuses = thread.submit(asyncio.run, crowd).result()
         if recipe == "documented":
             assert statuses == {"200": STUDENTS}
             assert service.sql("SELECT count(*) FROM mail_mail") == [(STUDENTS,)]
