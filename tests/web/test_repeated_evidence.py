@@ -274,7 +274,8 @@ def test_what_is_held_back_cannot_be_read_in_the_database(office):
             for name, value in row.items()
             if name not in ("at", "teachers", "figures") and not name.endswith("id")
         ] + [
-            entry.figures.get("n", entry.figures.get("cells")) for entry in Published.objects.all()
+            entry.figures.get("n", entry.figures.get("cells"))
+            for entry in Published.objects.order_by("pk")
         ]
 
     assert not tells_apart(history)
