@@ -20,7 +20,7 @@ from docimo.files.table import ROW
 
 _ALL = TOTALS | frozenset(map(fold, word_list("summaries")["all"]))
 _MOST_KEYS, _MOST_COLUMNS, _SAMPLE_ROWS = 8, 60, 1_000
-_LARGEST_ROWS = 3
+_LARGEST_ROWS, _MOST_WORDED = 3, 50
 # As for subtotals, evidence is in bits. Each row beyond two in a sum makes chance less likely.
 _BITS_WITH_HINT, _BITS_WITHOUT, _BITS_A_ROW, _BITS_A_MEAN = 4, 20, 3, 4
 
@@ -78,9 +78,7 @@ def _candidates(table: _Table) -> Iterator[tuple[str, str]]:
     for key in table.keys:
         labels = table.rows[key].unique(maintain_order=True)
         short = labels.filter(labels.str.len_chars() < 40)
-        worded = [label for label in short if _words(label) & (_ALL | AVERAGES)][
-            : _SAMPLE_ROWS // 20
-        ]
+        worded = [label for label in short if _words(label) & (_ALL | AVERAGES)][:_MOST_WORDED]
         if len(labels) > 2:
             yield from ((key, label) for label in dict.fromkeys([*worded, *largest[key]]))
 

@@ -5,7 +5,8 @@ from pathlib import Path
 from whitenoise import WhiteNoise
 
 from docimo.web.database import use_pool
-from docimo.web.processes import allow_many_connections, end_with_parent, set_up_django
+from docimo.web.processes import end_with_parent, set_up_django
+from docimo.web.resources import allow_many_connections
 
 end_with_parent()
 allow_many_connections()

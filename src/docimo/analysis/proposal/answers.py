@@ -10,7 +10,7 @@ from docimo.analysis.proposal.batteries import batteries_of
 from docimo.analysis.proposal.columns import Column, names_of
 from docimo.analysis.proposal.doubts import doubt_keys
 from docimo.analysis.proposal.draft import Draft
-from docimo.analysis.proposal.keys import Keys
+from docimo.analysis.proposal.keys import Keys, finest_question
 from docimo.analysis.proposal.naming import name_keys
 from docimo.analysis.proposal.questions import Questions, choose_questions
 from docimo.analysis.proposal.respondents import find_respondent, name_respondent
@@ -98,7 +98,7 @@ def _long_columns(columns: Sequence[Column]) -> tuple[Column, Column] | None:
     naming = [c for c in columns if c.role == "question" and c.distinct <= _MOST_QUESTIONS]
     if not naming:
         return None
-    question = min(naming, key=lambda column: (-column.distinct, max(map(len, column.values))))
+    (question,) = finest_question(naming)
     rest = [column for column in columns if column not in naming]
     found = batteries_of(rest)
     scaled = [*found.labelled, *found.coded]

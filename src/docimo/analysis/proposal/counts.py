@@ -9,7 +9,7 @@ from docimo.analysis.proposal.columns import Column, names_of
 from docimo.analysis.proposal.count_columns import Counts, counts_not_applicable, numbers_of
 from docimo.analysis.proposal.doubts import doubt_keys
 from docimo.analysis.proposal.draft import Draft
-from docimo.analysis.proposal.keys import Keys, find_keys
+from docimo.analysis.proposal.keys import Keys, find_keys, finest_question
 from docimo.analysis.proposal.naming import name_keys
 from docimo.analysis.proposal.scales import ask_ends, ask_reverse
 from docimo.analysis.proposal.toml import literal
@@ -33,7 +33,7 @@ def propose_counts(counts: Counts, columns: Sequence[Column]) -> tuple[Draft, Ke
     rest = [column for column in rest if column not in unsure]
     keys = find_keys(rest, individual=False, rows=len(columns[0].cells))
     naming = [column for column in keys.others(rest) if column.role == "question"]
-    keys.question = sorted(naming, key=lambda c: (-c.distinct, max(map(len, c.values))))[:1]
+    keys.question = finest_question(naming)
     if not keys.course and (~np.any([c.filled for c in counts.columns], axis=0)).sum() > 1:
         raise InputError(
             f"{columns[0].reading.name}: rows without counts seem to be headings, such as the "

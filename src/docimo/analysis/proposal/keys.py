@@ -70,6 +70,11 @@ def find_keys(columns: Sequence[Column], individual: bool, rows: int) -> Keys:
     return keys
 
 
+def finest_question(naming: Sequence[Column]) -> list[Column]:
+    """Of the columns that name the question, the finest and then the shortest, if there is one."""
+    return sorted(naming, key=lambda column: (-column.distinct, max(map(len, column.values))))[:1]
+
+
 def _holds_for_classes(keys: Keys, column: Column) -> bool:
     """Whether the column stays the same from one respondent to the next."""
     classes = keys.offerings

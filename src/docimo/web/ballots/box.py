@@ -43,20 +43,20 @@ _WRITE = """
 """
 
 
-def evaluation_for(pk: int, student: int) -> Evaluation | None:
-    """With its campaign and without its box. None unless the student is enrolled."""
-    if pk > BigIntegerField.MAX_BIGINT:
-        return None
-    for campaign in Campaign.objects.raw(_FIND, [pk, student]):
-        found = vars(campaign)
-        has_release_left = (found["rounds"] or 0) < MOST_ROUNDS
-        if not (has_release_left and campaign.asks_class_of(found["enrolled"])):
-            raise Refusal("not_open", 409)
-        fields = {"id": pk, "campaign_id": campaign.pk, "run_id": found["run_id"]}
-        evaluation = Evaluation.from_db(connection.alias, list(fields), list(fields.values()))
-        evaluation.campaign = campaign
-        return evaluation
-    return None
+def evaluation_for(pk: int, student: int) -> Evaluation:
+    """With its campaign and without its box. It refuses a student who is not asked."""
+    rows = Campaign.objects.raw(_FIND, [pk, student]) if pk <= BigIntegerField.MAX_BIGINT else ()
+    campaign = next(iter(rows), None)
+    if campaign is None:
+        raise Refusal("not_enrolled")
+    found = vars(campaign)
+    has_release_left = (found["rounds"] or 0) < MOST_ROUNDS
+    if not (has_release_left and campaign.asks_class_of(found["enrolled"])):
+        raise Refusal("not_open", 409)
+    fields = {"id": pk, "campaign_id": campaign.pk, "run_id": found["run_id"]}
+    evaluation = Evaluation.from_db(connection.alias, list(fields), list(fields.values()))
+    evaluation.campaign = campaign
+    return evaluation
 
 
 @transaction.atomic

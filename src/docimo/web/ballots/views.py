@@ -52,7 +52,7 @@ def answer(request: HttpRequest, pk: int) -> HttpResponse:
         return _submit(request, pk, person)
     if person is None:
         return redirect(f"{reverse('sign-in')}?{urlencode({'next': request.get_full_path()})}")
-    evaluation = _evaluation(pk, person.pk)
+    evaluation = evaluation_for(pk, person.pk)
     if has_finished(evaluation.finishers, person.pk):
         return _finished(request, "already_finished")
     _check_open(evaluation)
@@ -73,7 +73,7 @@ def _submit(request: HttpRequest, pk: int, person: Person | None) -> HttpRespons
     student, teachers = _read_paper(paper, pk)
     if person and person.pk != student:
         return page(request, "accounts/other.html", 403)
-    evaluation = _evaluation(pk, student)
+    evaluation = evaluation_for(pk, student)
     _check_open(evaluation)
     form = BallotForm(evaluation.campaign.definition, teachers, dict(request.POST.lists()))
     try:
@@ -94,13 +94,6 @@ def _read_paper(paper: str, pk: int) -> tuple[int, Teachers]:
     if evaluation != pk:
         raise Refusal("tampered", 400)
     return student, teachers
-
-
-def _evaluation(pk: int, student: int) -> Evaluation:
-    evaluation = evaluation_for(pk, student)
-    if evaluation is None:
-        raise Refusal("not_enrolled")
-    return evaluation
 
 
 def _check_open(evaluation: Evaluation) -> None:

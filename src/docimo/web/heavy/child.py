@@ -9,8 +9,8 @@ from django.core.handlers.wsgi import WSGIHandler
 
 from docimo.web.database import use_pool
 from docimo.web.logs import LOG
-from docimo.web.processes import limit_memory, peak_memory
 from docimo.web.replies import Reply, reply_to
+from docimo.web.resources import limit_memory, peak_memory
 
 _BLOATED_BYTES = 500 * 10**6
 """Native libraries keep what they have taken, so a child that has grown past this is replaced."""

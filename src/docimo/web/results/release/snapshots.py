@@ -9,7 +9,7 @@ from docimo.analysis.withholding import enough
 from docimo.web.ballots.ballot import WHOLE_COURSE, Cell
 from docimo.web.ballots.contents import Counts, add_to
 from docimo.web.campaigns.models import Campaign
-from docimo.web.campaigns.rounds import needed
+from docimo.web.campaigns.rounds import is_due, needed
 from docimo.web.questionnaires.definition import TRACKS
 from docimo.web.results.models import Snapshot
 
@@ -22,8 +22,8 @@ def advance(
     if newly_finished:
         least = needed(campaign.min_answers, snapshot.releases)
         # A round counts only if it shows something. Most of those who finished may have declined.
-        enough_new = least and newly_finished >= least
-        if least and enough_new and _move_answers(snapshot, box, teachers, campaign, least):
+        due = is_due(campaign.min_answers, snapshot.releases, newly_finished)
+        if least and due and _move_answers(snapshot, box, teachers, campaign, least):
             snapshot.releases += 1
             snapshot.finished = turnout
             snapshot.declined += box.declined
