@@ -1,6 +1,9 @@
 """Reading what a database stores: with the secret, and as somebody with only a copy would."""
 
 import subprocess
+from contextlib import contextmanager
+
+import psycopg
 
 from docimo.web.campaigns.finishers import unpacked
 from docimo.web.sealing.keys import unwrap
@@ -36,11 +39,19 @@ def boxes_of(service):
     return list(boxes_in(service.sql, key_of(service)).values())
 
 
-def log_position(service):
-    """Where PostgreSQL's write-ahead log stands. Call it before the part that is to be copied."""
-    if not service.settings["DATABASE_URL"]:
-        return None
-    return service.sql("SELECT pg_current_wal_insert_lsn()::text")[0][0]
+@contextmanager
+def kept_log(service):
+    """Where PostgreSQL's write-ahead log stands. All that follows is kept until the block ends.
+
+    Otherwise a checkpoint could recycle the very part that is to be searched.
+    """
+    if not (url := service.settings["DATABASE_URL"]):
+        yield None
+        return
+    with psycopg.connect(url, autocommit=True) as holder:
+        slot = "'kept_' || pg_backend_pid()"
+        holder.execute(f"SELECT pg_create_physical_replication_slot({slot}, true, true)")
+        yield holder.execute("SELECT pg_current_wal_insert_lsn()::text").fetchone()[0]
 
 
 def copies_of(service, log_since=None):

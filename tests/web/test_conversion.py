@@ -10,7 +10,7 @@ import pytest
 from docimo.web.sealing.seals import unseal
 from load import results_page
 from service import Service
-from stored import boxes_of, copies_of, holding, key_of, log_position
+from stored import boxes_of, copies_of, holding, key_of
 from tools import free_port
 
 BACKUP = Path(__file__).parent / "formats" / "0.1.0" / "data.backup"
@@ -112,11 +112,11 @@ def test_an_upgrade_seals_and_clears_however_often_it_is_interrupted(old):
     assert (page.count("Remark A"), "Remark removed" in page) == (2, False)
 
 
-def test_an_old_backup_is_sealed_before_it_reaches_the_new_database(old, tmp_path):
+@pytest.mark.alone
+def test_an_old_backup_is_sealed_before_it_reaches_the_new_database(old, tmp_path, log_position):
     old.on_data("backup", tmp_path / "file").check_returncode()
     new = Service(tmp_path / "new", SECRET_KEY="another key for tests only, " * 3)
     start = log_position(new)
     new.on_data("restore", tmp_path / "file").check_returncode()
     assert_converted(new)
-    # A log of the whole cluster also holds what other tests write meanwhile.
     assert holding(copies_of(new, start), "Remark alone", "Remark removed", "absent|late") == set()

@@ -17,7 +17,7 @@ from docimo.web.sealing.seals import seal, unseal
 from load import prepared, release, send
 from released import review
 from service import field
-from stored import boxes_of, copies_of, holding, log_position
+from stored import boxes_of, copies_of, holding
 from tools import eventually
 from world import answer, box, make_campaign, make_run, person
 
@@ -29,7 +29,8 @@ def long_comment(seed, length=MAX_COMMENT):
     return random.Random(seed).randbytes(length // 2).hex()
 
 
-def test_no_copy_at_any_stage_holds_an_unreleased_answer_or_any_comment(service):
+@pytest.mark.alone
+def test_no_copy_at_any_stage_holds_an_unreleased_answer_or_any_comment(service, log_position):
     start = log_position(service)
     students = prepared(service, 13)
     office, comments = service.office, []
