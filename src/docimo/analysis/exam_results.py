@@ -2,14 +2,13 @@
 
 import math
 import re
-import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib.resources import files
 from itertools import groupby
 
 from docimo.domain.errors import InputError
 from docimo.domain.text import fold, listed, quoted, suggestion, unaccented
+from docimo.domain.words import word_list
 
 Results = str | float | Sequence[str | float]
 """Results and rules, such as ["30L", ">=18"], or one string that lists them."""
@@ -27,12 +26,7 @@ def spelling(result: str) -> str:
     return unaccented(fold(result)).translate(_SIGNS).removesuffix(".")
 
 
-_WORDS = {
-    kind: set(map(spelling, words))
-    for kind, words in tomllib.loads(
-        files("docimo.analysis").joinpath("exam_results.toml").read_text("utf-8")
-    ).items()
-}
+_WORDS = {kind: set(map(spelling, words)) for kind, words in word_list("exam_results").items()}
 FAILED = _WORDS["failed"]
 _NO_RESULT = {"", "-", "na", "n/a", "nan", "null"}
 

@@ -1,18 +1,17 @@
 """Dates as people write them. A time of day after the date is ignored."""
 
 import re
-import tomllib
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date, timedelta
 from functools import cache
-from importlib.resources import files
 
 import polars as pl
 
 from docimo.domain.errors import InputError
 from docimo.domain.keys import clean
 from docimo.domain.text import unaccented
+from docimo.domain.words import word_list
 from docimo.files.reading import Reading
 
 _MISSING = ["na", "n/a", "nat", "nan", "null", "none", "-", "–"]
@@ -93,9 +92,8 @@ def _named_month(text: str) -> int | None:
 @cache
 def _months() -> dict[str, int]:
     """Each name and abbreviation that means only one month. So "jui" is not among them."""
-    languages = tomllib.loads(files("docimo.files").joinpath("months.toml").read_text("utf-8"))
     meanings = defaultdict(set)
-    for year in languages.values():
+    for year in word_list("months").values():
         for month, names in enumerate(year, start=1):
             for name in unaccented(names.lower()).split():
                 for length in range(3, len(name) + 1):

@@ -1,12 +1,12 @@
-"""What a column's name suggests. The words are in names.toml."""
+"""What a column's name suggests. The words are in domain/words/names.toml."""
 
 import re
-import tomllib
 import unicodedata
 from functools import cache
-from importlib.resources import files
 
-_WORDS = tomllib.loads((files(__package__) / "names.toml").read_text(encoding="utf-8"))
+from docimo.domain.words import word_list
+
+_WORDS = word_list("names")
 _LINKS = frozenset(_WORDS["links"].split())
 _ROLE_OF_WORD: dict[str, str] = {
     word: role for role, words in _WORDS["roles"].items() for word in words.split()
